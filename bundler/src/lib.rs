@@ -1,0 +1,1 @@
+//! One Cargo package in, one source file out.

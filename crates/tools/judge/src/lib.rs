@@ -1,0 +1,1 @@
+//! Runs a program under limits and gives a verdict.
