@@ -1,0 +1,24 @@
+//! Support for the end-to-end tests and the benchmarks. Everything here panics on failure.
+//!
+//! ```no_run
+//! let scratch = cfkit_tests::Scratch::with(
+//!     r#"
+//! -- Cargo.toml
+//! [package]
+//! name = "hello"
+//! -- src/main.rs
+//! fn main() {}
+//! "#,
+//! );
+//! scratch.cfkit(&["test", "nothing"]).exits(2).says("the nearest: hello");
+//! ```
+
+mod build;
+mod fixture;
+mod run;
+mod scratch;
+
+pub use build::{build, cargo, cfkit, checkout};
+pub use fixture::fixture_files;
+pub use run::{Run, run, run_with_input};
+pub use scratch::Scratch;

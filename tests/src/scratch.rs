@@ -1,0 +1,101 @@
+//! A temporary folder outside the checkout, in which to run commands.
+
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use crate::{Run, cfkit, checkout, fixture_files, run};
+
+/// A folder that is deleted when dropped.
+///
+/// Commands run in it build into a target directory that outlives it, so that proconio and the like are compiled once
+/// and not for each test. Cargo takes same-named packages of two workspaces for one another, so only one `Scratch`
+/// holds a given target directory at a time; its files are newer than any earlier build, and so are built afresh.
+pub struct Scratch {
+    folder: TempDir,
+    target_dir: PathBuf,
+    _lock: File,
+}
+
+impl Scratch {
+    pub fn empty() -> Self {
+        let pool = checkout().join("target/scratch");
+        fs::create_dir_all(&pool).unwrap();
+        let claim = |slot: u32| {
+            let lock = File::create(pool.join(format!("{slot}.lock"))).unwrap();
+            match lock.try_lock() {
+                Ok(()) => Some((pool.join(slot.to_string()), lock)),
+                Err(fs::TryLockError::WouldBlock) => None,
+                Err(cause) => panic!("cannot lock a file in {}: {cause}", pool.display()),
+            }
+        };
+        let (target_dir, _lock) = (0..).find_map(claim).unwrap();
+        Self { folder: TempDir::with_prefix("cfkit-").unwrap(), target_dir, _lock }
+    }
+
+    /// A folder with a fixture's files. It starts from the checkout's `Cargo.lock`, so that crates which the checkout
+    /// uses have the same versions and need no network.
+    pub fn with(fixture: &str) -> Self {
+        let scratch = Self::empty();
+        scratch.write("Cargo.lock", fs::read(checkout().join("Cargo.lock")).unwrap());
+        scratch.add(fixture);
+        scratch
+    }
+
+    /// Writes a fixture's files.
+    pub fn add(&self, fixture: &str) {
+        for (path, contents) in fixture_files(fixture) {
+            self.write(path, contents);
+        }
+    }
+
+    pub fn root(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn target_dir(&self) -> &Path {
+        &self.target_dir
+    }
+
+    pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
+        self.root().join(relative)
+    }
+
+    pub fn write(&self, relative: impl AsRef<Path>, contents: impl AsRef<[u8]>) {
+        let path = self.path(relative);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+
+    #[track_caller]
+    pub fn read(&self, relative: impl AsRef<Path>) -> String {
+        let path = self.path(relative);
+        fs::read_to_string(&path).unwrap_or_else(|cause| panic!("cannot read {}: {cause}", path.display()))
+    }
+
+    /// Any program, set to run at the root with this folder's target directory and without forced colour.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.root()).env("CARGO_TARGET_DIR", &self.target_dir);
+        command.env_remove("CLICOLOR_FORCE").env_remove("CARGO_TERM_COLOR");
+        command
+    }
+
+    /// Runs `cfkit` at the root.
+    pub fn cfkit(&self, arguments: &[&str]) -> Run {
+        self.cfkit_in("", arguments)
+    }
+
+    /// Runs `cfkit` in a folder below the root.
+    pub fn cfkit_in(&self, folder: &str, arguments: &[&str]) -> Run {
+        run(self.command(cfkit()).current_dir(self.path(folder)).args(arguments))
+    }
+
+    /// Runs Cargo at the root.
+    pub fn cargo(&self, arguments: &[&str]) -> Run {
+        run(self.command(env!("CARGO")).args(arguments))
+    }
+}
