@@ -1,0 +1,40 @@
+use std::path::Path;
+use std::{fmt, io};
+
+/// A fault in the set-up, such as a bad setting or a checker that crashed. It is never the solution's verdict.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Error {
+    /// What happened, and where.
+    pub message: String,
+    /// What to do next.
+    pub help: String,
+}
+
+impl Error {
+    /// An error that says what happened and what to do next.
+    pub fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { message: message.into(), help: help.into() }
+    }
+
+    /// For `map_err`: "cannot ACTION PATH: cause".
+    pub(crate) fn io(action: &str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| {
+            let help = match cause.kind() {
+                io::ErrorKind::NotFound => "check the name, and that it exists",
+                io::ErrorKind::PermissionDenied => "check its permissions",
+                io::ErrorKind::StorageFull => "free some disk space",
+                _ => "mend that, and run the command again",
+            };
+            Self::new(format!("cannot {action} {}: {cause}", path.display()), help)
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}\nhelp: {}", self.message, self.help)
+    }
+}
+
+impl std::error::Error for Error {}

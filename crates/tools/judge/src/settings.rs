@@ -1,0 +1,196 @@
+//! The `[package.metadata.cfkit]` table of a problem's manifest.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use toml::{Table, Value};
+
+use crate::Error;
+
+const KEYS: &str = "url, time-limit-ms, memory-limit-mb, checker, interactive, interactor, input-file and output-file";
+
+/// How a problem is judged.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The problem's page.
+    pub url: Option<String>,
+    /// `time-limit-ms`; two seconds by default.
+    pub time_limit: Duration,
+    /// `memory-limit-mb`, in units of 2^20 bytes; 256 by default.
+    pub memory_limit_mb: u64,
+    /// What decides whether an output is right.
+    pub checker: Checker,
+    /// Whether the solution talks to an interactor. Naming one implies it; without one, nothing can be judged.
+    pub interactive: bool,
+    /// The interactor: a file in the problem's folder, or a command.
+    pub interactor: Option<String>,
+    /// The file that the solution reads in place of standard input.
+    pub input_file: Option<String>,
+    /// The file that the solution writes in place of standard output.
+    pub output_file: Option<String>,
+}
+
+/// What decides whether an output is right.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Checker {
+    /// The same tokens, whatever the white space.
+    Tokens,
+    /// The same tokens, with YES and NO in any case.
+    YesNo,
+    /// The same tokens, with numbers within this absolute or relative error.
+    Float(f64),
+    /// A program that follows testlib's protocol: a file in the problem's folder, or a command.
+    Program(String),
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            url: None,
+            time_limit: Duration::from_secs(2),
+            memory_limit_mb: 256,
+            checker: Checker::Tokens,
+            interactive: false,
+            interactor: None,
+            input_file: None,
+            output_file: None,
+        }
+    }
+}
+
+impl Settings {
+    /// Reads the settings of the package in the folder `problem`. Every key is optional; an unknown key is an error.
+    pub fn load(problem: &Path) -> Result<Self, Error> {
+        let path = problem.join("Cargo.toml");
+        Self::from_manifest(&read_manifest(&path)?)
+            .map_err(|error| Error::new(format!("{}: {}", path.display(), error.message), error.help))
+    }
+
+    fn from_manifest(manifest: &Table) -> Result<Self, Error> {
+        let mut settings = Self::default();
+        let Some(table) = manifest.get("package").and_then(|package| package.get("metadata")?.get("cfkit")) else {
+            return Ok(settings);
+        };
+        let table = table.as_table().ok_or_else(|| {
+            Error::new("package.metadata.cfkit is not a table", "put the settings under [package.metadata.cfkit]")
+        })?;
+        for (key, value) in table {
+            let wrong = |wanted: &str| Error::new(format!("`{key} = {value}` is not valid"), format!("give {wanted}"));
+            let text = value.as_str().map(str::trim).filter(|text| !text.is_empty());
+            let owned = |wanted| text.map(str::to_owned).ok_or_else(|| wrong(wanted));
+            let file = || {
+                let name = text.filter(|name| is_file_name(name)).map(str::to_owned);
+                name.ok_or_else(|| wrong("a file name with no folder, such as \"input.txt\""))
+            };
+            match key.as_str() {
+                "url" => settings.url = Some(owned("the problem's address, in quotes")?),
+                "time-limit-ms" => {
+                    let ms = count(value, 3_600_000).ok_or_else(|| wrong("milliseconds from 1 to 3600000, as in 2000"));
+                    settings.time_limit = Duration::from_millis(ms?);
+                }
+                "memory-limit-mb" => {
+                    let mb = count(value, 1 << 20).ok_or_else(|| wrong("megabytes from 1 to 1048576, as in 256"));
+                    settings.memory_limit_mb = mb?;
+                }
+                "checker" => {
+                    let wanted = r#""tokens", "yes-no", "float:1e-6", or a program such as "check.rs" or "./check""#;
+                    settings.checker = text.and_then(checker).ok_or_else(|| wrong(wanted))?;
+                }
+                "interactive" => settings.interactive = value.as_bool().ok_or_else(|| wrong("true or false"))?,
+                "interactor" => settings.interactor = Some(owned("a program, such as \"interact.rs\"")?),
+                "input-file" => settings.input_file = Some(file()?),
+                "output-file" => settings.output_file = Some(file()?),
+                _ => {
+                    let message = format!("unknown key `{key}` in [package.metadata.cfkit]");
+                    return Err(Error::new(message, format!("the keys are {KEYS}")));
+                }
+            }
+        }
+        settings.interactive |= settings.interactor.is_some();
+        if settings.interactive && (settings.input_file.is_some() || settings.output_file.is_some()) {
+            let message = "an interactive problem cannot have `input-file` or `output-file`";
+            return Err(Error::new(message, "remove one or the other"));
+        }
+        Ok(settings)
+    }
+}
+
+pub(crate) fn read_manifest(path: &Path) -> Result<Table, Error> {
+    let text = fs::read_to_string(path).map_err(Error::io("read", path))?;
+    text.parse().map_err(|cause| Error::new(format!("{}: {cause}", path.display()), "mend the manifest"))
+}
+
+fn count(value: &Value, most: u64) -> Option<u64> {
+    u64::try_from(value.as_integer()?).ok().filter(|number| (1..=most).contains(number))
+}
+
+fn is_file_name(name: &str) -> bool {
+    !name.contains(['/', '\\', ':', '\0']) && name != "." && name != ".."
+}
+
+fn checker(text: &str) -> Option<Checker> {
+    match (text, text.strip_prefix("float:")) {
+        ("tokens", _) => Some(Checker::Tokens),
+        ("yes-no", _) => Some(Checker::YesNo),
+        (_, Some(error)) => error.trim().parse().ok().filter(|e: &f64| e.is_finite() && *e >= 0.0).map(Checker::Float),
+        _ => Some(Checker::Program(text.to_owned())),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn load(manifest: &str) -> Result<Settings, Error> {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("Cargo.toml"), manifest).unwrap();
+        Settings::load(folder.path())
+    }
+
+    fn load_keys(keys: &str) -> Result<Settings, Error> {
+        load(&format!("[package.metadata.cfkit]\n{keys}"))
+    }
+
+    #[test]
+    fn every_key_is_optional() {
+        assert_eq!(load("[package]\nname = 'a'").unwrap(), Settings::default());
+    }
+
+    #[test]
+    fn a_bom_crlf_and_stray_spaces_change_nothing() {
+        let manifest = "\u{feff}[package.metadata.cfkit] \r\ntime-limit-ms = 500  \r\nchecker = \"float: 1e-4 \"";
+        let settings = load(manifest).unwrap();
+        assert_eq!((settings.time_limit.as_millis(), settings.checker), (500, Checker::Float(1e-4)));
+    }
+
+    #[test]
+    fn an_interactor_makes_a_problem_interactive() {
+        assert!(load_keys("interactor = 'interact.rs'").unwrap().interactive);
+    }
+
+    #[test]
+    fn a_bad_setting_is_named_with_its_file() {
+        for line in [
+            "time-limit = 2",
+            "time-limit-ms = 0",
+            "time-limit-ms = -5",
+            "time-limit-ms = 1.5",
+            "time-limit-ms = '2000'",
+            "memory-limit-mb = 9223372036854775807",
+            "checker = ''",
+            "checker = 'float:'",
+            "checker = 'float:nan'",
+            "checker = 'float:inf'",
+            "checker = 'float:-1'",
+            "input-file = '../input.txt'",
+            "output-file = 'C:out'",
+            "output-file = 'out'\ninteractive = true",
+        ] {
+            let message = load_keys(line).unwrap_err().message;
+            assert!(message.contains("Cargo.toml") && message.contains(line.split(' ').next().unwrap()), "{message}");
+        }
+    }
+}
