@@ -3,7 +3,7 @@
 //! ```
 //! use segtree::{Monoid, Segtree};
 //!
-//! #[derive(Clone)]
+//! #[derive(Clone, PartialEq)]
 //! struct Sum(i64);
 //!
 //! impl Monoid for Sum {
@@ -29,7 +29,8 @@ use std::ops::{Bound, RangeBounds};
 /// A summary of a run of elements.
 ///
 /// `combine` must be associative, and `identity()` must change nothing on either side. It need not be commutative.
-pub trait Monoid: Clone {
+/// Summaries that are equal must be interchangeable.
+pub trait Monoid: Clone + PartialEq {
     /// The summary of no elements.
     fn identity() -> Self;
 
@@ -58,15 +59,18 @@ impl<M: Monoid> Segtree<M> {
         &self.nodes[self.leaf(index)]
     }
 
-    /// Replaces the element at `index`. O(log n).
+    /// Replaces the element at `index`. O(log n), and it stops at the first summary that stays the same.
     pub fn set(&mut self, index: usize, mut value: M) {
         let mut node = self.leaf(index);
-        while node > 1 {
-            self.nodes[node] = value;
-            value = self.nodes[node & !1].combine(&self.nodes[node | 1]);
+        while self.nodes[node] != value {
+            self.nodes[node] = value.clone();
+            if node == 1 {
+                break;
+            }
+            let sibling = &self.nodes[node ^ 1];
+            value = if node & 1 == 0 { value.combine(sibling) } else { sibling.combine(&value) };
             node /= 2;
         }
-        self.nodes[1] = value;
     }
 
     /// All the elements, combined from left to right. O(1).

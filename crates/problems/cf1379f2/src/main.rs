@@ -58,9 +58,10 @@ fn main() {
     input_once! { _n: u32, _m: u32, q: usize, cells: [(u32, u32); q] }
     assert!(cells.iter().all(|(row, column)| row % 2 == column % 2), "every cell must be white");
 
-    let mut tree = Segtree::new(q);
+    let leaves = ranks(&cells);
+    let mut tree = Segtree::new(leaves.iter().max().map_or(0, |last| last + 1));
     let mut answers = String::new();
-    for (leaf, (_, column)) in ranks(&cells).into_iter().zip(cells) {
+    for (leaf, (_, column)) in leaves.into_iter().zip(cells) {
         let was_free = *tree.get(leaf) == Blocked::NONE;
         tree.set(leaf, if was_free { Blocked::cell(column) } else { Blocked::NONE });
         answers += if tree.fold_all().conflict { "NO\n" } else { "YES\n" };
