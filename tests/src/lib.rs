@@ -13,11 +13,13 @@
 //! scratch.cfkit(&["test", "nothing"]).exits(2).says("the nearest: hello");
 //! ```
 
+mod browser;
 mod build;
 mod fixture;
 mod run;
 mod scratch;
 
+pub use browser::{Serving, task};
 pub use build::{build, cargo, cfkit, checkout};
 pub use fixture::fixture_files;
 pub use run::{Run, run, run_with_input};

@@ -7,7 +7,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::{Run, cfkit, checkout, fixture_files, run};
+use crate::{Run, Serving, cfkit, checkout, fixture_files, run};
 
 /// A folder that is deleted when dropped.
 ///
@@ -76,11 +76,12 @@ impl Scratch {
         fs::read_to_string(&path).unwrap_or_else(|cause| panic!("cannot read {}: {cause}", path.display()))
     }
 
-    /// Any program, set to run at the root with this folder's target directory and without forced colour.
+    /// Any program, set to run at the root with this folder's target directory, no forced colour and no clipboard.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.root()).env("CARGO_TARGET_DIR", &self.target_dir);
         command.env_remove("CLICOLOR_FORCE").env_remove("CARGO_TERM_COLOR");
+        command.env("CFKIT_CLIPBOARD", "");
         command
     }
 
@@ -92,6 +93,21 @@ impl Scratch {
     /// Runs `cfkit` in a folder below the root.
     pub fn cfkit_in(&self, folder: &str, arguments: &[&str]) -> Run {
         run(self.command(cfkit()).current_dir(self.path(folder)).args(arguments))
+    }
+
+    /// Starts a `cfkit` command that serves a port, in a folder below the root.
+    pub fn serve_in(&self, folder: &str, arguments: &[&str]) -> Serving {
+        let mut command = self.command(cfkit());
+        command.current_dir(self.path(folder)).args(arguments);
+        Serving::start(command)
+    }
+
+    /// The names in a folder below the root, sorted.
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).into_iter().flatten();
+        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
     }
 
     /// Runs Cargo at the root.

@@ -1,9 +1,14 @@
 //! The `cfkit` command: arguments, terminal output and exit codes.
-#![allow(dead_code, unreachable_code)]
+#![allow(dead_code)]
 
+mod codeforces;
 mod commands;
+mod companion;
 mod error;
 mod files;
+mod http;
+mod scaffold;
+mod statement;
 mod ui;
 mod workspace;
 

@@ -21,6 +21,8 @@ pub struct Workspace {
     pub manifest: Manifest,
     /// The `problems` setting: if there is one, only packages in this folder are problems.
     pub problems_dir: Option<PathBuf>,
+    /// The `template` setting: a file or a folder from which new problems start.
+    pub template: Option<PathBuf>,
     here: PathBuf,
     /// The folder of the nearest manifest at or above `here`.
     nearest: PathBuf,
@@ -56,8 +58,8 @@ impl Workspace {
         };
         let manifest = root_manifest(&nearest)?;
         let root = manifest.dir.clone();
-        let problems_dir = manifest.problems_setting()?.map(|dir| normalize(&root.join(dir)));
-        Ok(Self { root, manifest, problems_dir, here, nearest })
+        let (problems_dir, template) = (manifest.path_setting("problems")?, manifest.path_setting("template")?);
+        Ok(Self { root, manifest, problems_dir, template, here, nearest })
     }
 
     /// Where Cargo builds, by its environment variables and configuration files.
@@ -141,8 +143,19 @@ impl Workspace {
         Ok(problems)
     }
 
+    /// The listed member with this name, in any case. A broken manifest elsewhere does not stand in the way.
+    pub fn member(&self, name: &str) -> Result<Option<Manifest>> {
+        let mut dirs = self.member_dirs()?;
+        dirs.sort_by_key(|dir| !dir.ends_with(name));
+        Ok(dirs.iter().filter_map(|dir| Manifest::read(dir).ok()).find(|member| member.is_named(name)))
+    }
+
+    pub fn has_member(&self, dir: &Path) -> Result<bool> {
+        Ok(self.member_dirs()?.iter().any(|member| member == dir))
+    }
+
     /// Every package of the workspace. This reads every manifest.
-    pub fn members(&self) -> Result<Vec<Manifest>> {
+    fn members(&self) -> Result<Vec<Manifest>> {
         self.read_members(self.member_dirs()?, true)
     }
 
@@ -174,7 +187,7 @@ impl Workspace {
                 let file = ui::path(&self.manifest.path());
                 Error::setup(format!("{file}: `{member}` is not a valid pattern: {}", cause.msg), "correct `members`")
             })?;
-            dirs.extend(matches.flatten().map(|dir| normalize(&dir)));
+            dirs.extend(matches.flatten().map(|dir| normalize(&dir)).filter(|dir| !self.manifest.excludes(dir)));
         }
         Ok(dirs)
     }

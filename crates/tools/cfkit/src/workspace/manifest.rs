@@ -36,6 +36,11 @@ impl Manifest {
         self.text(&["package", "name"])
     }
 
+    /// Case is ignored, as many file systems ignore it.
+    pub fn is_named(&self, name: &str) -> bool {
+        self.name().is_some_and(|own| own.eq_ignore_ascii_case(name))
+    }
+
     pub fn is_workspace(&self) -> bool {
         self.document.contains_key("workspace")
     }
@@ -51,21 +56,22 @@ impl Manifest {
         lists("exclude") && !lists("members")
     }
 
-    /// The one key of `[workspace.metadata.cfkit]`.
-    pub(super) fn problems_setting(&self) -> Result<Option<&str>> {
+    /// A setting in `[workspace.metadata.cfkit]`, each of which is a path from the root.
+    pub(super) fn path_setting(&self, key: &str) -> Result<Option<PathBuf>> {
         let Some(settings) = self.get(&["workspace", "metadata", "cfkit"]) else { return Ok(None) };
         let refuse = |why: String| {
             Error::setup(
                 format!("{}: [workspace.metadata.cfkit] {why}", ui::path(&self.path())),
-                "its only setting is a folder, as in `problems = \"crates/problems\"`",
+                "its keys are `problems` and `template`, each a path in quotes",
             )
         };
         let table = settings.as_table_like().ok_or_else(|| refuse("is not a table".to_owned()))?;
-        if let Some((key, _)) = table.iter().find(|&(key, _)| key != "problems") {
+        if let Some((key, _)) = table.iter().find(|(key, _)| !["problems", "template"].contains(key)) {
             return Err(refuse(format!("has the unknown key `{key}`")));
         }
-        let not_text = || refuse("has a `problems` that is not a string".to_owned());
-        table.get("problems").map(|dir| dir.as_str().ok_or_else(not_text)).transpose()
+        let Some(value) = table.get(key) else { return Ok(None) };
+        let path = value.as_str().ok_or_else(|| refuse(format!("has a `{key}` that is not a string")))?;
+        Ok(Some(normalize(&self.dir.join(path))))
     }
 
     /// Whether the package has a binary or an example.
@@ -82,7 +88,7 @@ impl Manifest {
             || automatic("autoexamples") && holds_program("examples")
     }
 
-    pub(super) fn path_dependencies(&self) -> impl Iterator<Item = PathBuf> {
+    pub fn path_dependencies(&self) -> impl Iterator<Item = PathBuf> {
         [&["dependencies"][..], &["dev-dependencies"], &["build-dependencies"], &["workspace", "dependencies"]]
             .into_iter()
             .filter_map(|keys| self.get(keys)?.as_table_like())

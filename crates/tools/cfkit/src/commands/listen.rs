@@ -1,0 +1,117 @@
+//! `cfkit listen`: problem crates from the Competitive Companion extension.
+
+use std::collections::HashMap;
+use std::sync::mpsc;
+
+use anstream::println;
+use serde_json::json;
+
+use crate::companion::Task;
+use crate::error::{Error, Result};
+use crate::http::{Refusal, Request, Server};
+use crate::statement::clean_title;
+use crate::workspace::Workspace;
+use crate::{scaffold, ui};
+
+/// Take problems and contests from the Competitive Companion browser extension
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  cfkit listen                 then click the extension's green plus on a problem or a contest
+  cfkit listen --once          get the terminal back after one click
+  cfkit listen --port 10045    when another tool has the usual port
+
+Sending a problem again adds what is missing, and changes nothing that is there.")]
+pub struct Args {
+    /// The port on localhost; 0 takes any free one
+    #[arg(long, value_name = "P", default_value_t = 10043)]
+    port: u16,
+
+    /// Stop after one problem or contest
+    #[arg(long)]
+    once: bool,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    Workspace::find()?;
+    let if_taken =
+        "stop the other listener, or pass another port that the extension sends to: --port 10045, 10042 or 6174";
+    let server = Server::bind(args.port, if_taken)?;
+    println!("listening on localhost:{}; click Competitive Companion on a problem or a contest", server.port);
+
+    // The extension waits half a second and never retries, so its request is answered first and acted on here.
+    let (sender, inbox) = mpsc::channel();
+    server.serve(move |request, reply| {
+        let task = match request {
+            // cph-submit polls one of the extension's ports all the time.
+            Ok(request) if request.header("cph-submit").is_some() => {
+                let _ = reply.json(&json!({ "empty": true }));
+                return;
+            }
+            request => request.and_then(|request| read_task(&request)),
+        };
+        match &task {
+            Ok(_) => _ = reply.json(&json!({})),
+            Err(refusal) => reply.refuse(refusal),
+        }
+        let _ = sender.send(task);
+    });
+
+    let mut batches: HashMap<String, Tally> = HashMap::new();
+    for task in inbox {
+        let task = match task {
+            Ok(task) => task,
+            Err(refusal) => {
+                ui::warning(format!("refused a request, since {}", clean_title(&refusal.reason)));
+                continue;
+            }
+        };
+        let (id, size) = task.batch.clone().map_or((String::new(), 1), |batch| (batch.id, batch.size));
+        let mut tally = batches.remove(&id).unwrap_or_default();
+        tally.arrived += 1;
+        if let Err(error) = scaffold::receive(&task.into_statement()) {
+            error.print();
+            tally.lost += 1;
+        }
+        if tally.arrived < size {
+            batches.insert(id, tally);
+            continue;
+        }
+        match tally.report() {
+            outcome if args.once => return outcome,
+            outcome => outcome.unwrap_or_else(|error| error.print()),
+        }
+    }
+    Ok(())
+}
+
+fn read_task(request: &Request) -> std::result::Result<Task, Refusal> {
+    if request.method != "POST" {
+        return Err(Refusal::new("405 Method Not Allowed", "it is not a POST"));
+    }
+    let media_type = request.header("content-type").and_then(|value| value.split(';').next()).unwrap_or_default();
+    if !media_type.trim().eq_ignore_ascii_case("application/json") {
+        return Err(Refusal::new("415 Unsupported Media Type", "its Content-Type is not application/json"));
+    }
+    Task::parse(&request.body).map_err(Refusal::malformed)
+}
+
+/// How one click's problems have fared.
+#[derive(Default)]
+struct Tally {
+    arrived: usize,
+    lost: usize,
+}
+
+impl Tally {
+    fn report(&self) -> Result<()> {
+        let Self { arrived, lost } = *self;
+        if lost > 0 {
+            return Err(Error::setup(format!("{lost} of {arrived} could not be saved"), "mend that, and click again"));
+        }
+        if arrived > 1 {
+            println!("all {arrived} problems are here");
+        }
+        Ok(())
+    }
+}
