@@ -1,7 +1,53 @@
-//! Runs a program under limits and gives a verdict.
+//! Runs a contest solution under a problem's limits, and gives a verdict.
+//!
+//! ```no_run
+//! use std::path::Path;
+//!
+//! use cfkit_judge::{Judge, Sample};
+//!
+//! let judge = Judge::new(Path::new("cf259a"), Path::new("target/debug/cf259a"), Path::new("target"))?;
+//! for sample in Sample::all(Path::new("cf259a/samples"))? {
+//!     let judgement = judge.run(&sample.input, sample.expected.as_deref())?;
+//!     println!("{} {} {}", sample.name, judgement.verdict, judgement.reason);
+//! }
+//! # Ok::<(), cfkit_judge::Error>(())
+//! ```
+//!
+//! On Unix, the first run sets this process's stack and core-dump limits, for solutions to inherit. On Linux it also
+//! makes this process adopt its orphaned descendants.
+#![warn(missing_docs)]
 
+mod batch;
+mod compare;
+mod compile;
 mod error;
+mod excerpt;
+mod explain;
+mod interact;
+mod judge;
+mod judgement;
+mod manifest;
+mod process;
+mod program;
+mod samples;
+mod service;
 mod settings;
+mod sources;
+mod stack;
+mod watch;
 
 pub use error::Error;
+pub use excerpt::Excerpt;
+pub use judge::Judge;
+pub use judgement::{Judgement, Verdict};
+pub use samples::Sample;
 pub use settings::{Checker, Settings};
+// For cfkit and cfkit-stress alone. These may change in any release.
+#[doc(hidden)]
+pub use {
+    program::Program,
+    samples::tidy,
+    service::Service,
+    sources::SOURCES,
+    watch::{interrupt, interrupted},
+};

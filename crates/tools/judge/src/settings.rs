@@ -1,12 +1,11 @@
 //! The `[package.metadata.cfkit]` table of a problem's manifest.
 
-use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
 use toml::{Table, Value};
 
-use crate::Error;
+use crate::{Error, manifest};
 
 const KEYS: &str = "url, time-limit-ms, memory-limit-mb, checker, interactive, interactor, input-file and output-file";
 
@@ -65,13 +64,13 @@ impl Settings {
     /// Reads the settings of the package in the folder `problem`. Every key is optional; an unknown key is an error.
     pub fn load(problem: &Path) -> Result<Self, Error> {
         let path = problem.join("Cargo.toml");
-        Self::from_manifest(&read_manifest(&path)?)
+        Self::from_manifest(&manifest::read(&path)?)
             .map_err(|error| Error::new(format!("{}: {}", path.display(), error.message), error.help))
     }
 
     fn from_manifest(manifest: &Table) -> Result<Self, Error> {
         let mut settings = Self::default();
-        let Some(table) = manifest.get("package").and_then(|package| package.get("metadata")?.get("cfkit")) else {
+        let Some(table) = manifest::get(manifest, &["package", "metadata", "cfkit"]) else {
             return Ok(settings);
         };
         let table = table.as_table().ok_or_else(|| {
@@ -118,11 +117,6 @@ impl Settings {
     }
 }
 
-pub(crate) fn read_manifest(path: &Path) -> Result<Table, Error> {
-    let text = fs::read_to_string(path).map_err(Error::io("read", path))?;
-    text.parse().map_err(|cause| Error::new(format!("{}: {cause}", path.display()), "mend the manifest"))
-}
-
 fn count(value: &Value, most: u64) -> Option<u64> {
     u64::try_from(value.as_integer()?).ok().filter(|number| (1..=most).contains(number))
 }
@@ -146,7 +140,7 @@ mod tests {
 
     fn load(manifest: &str) -> Result<Settings, Error> {
         let folder = tempfile::tempdir().unwrap();
-        fs::write(folder.path().join("Cargo.toml"), manifest).unwrap();
+        std::fs::write(folder.path().join("Cargo.toml"), manifest).unwrap();
         Settings::load(folder.path())
     }
 

@@ -1,0 +1,64 @@
+//! Process groups that do not outlive this process.
+//!
+//! A group's leader is a shell that waits on a pipe from us, and kills the group when the pipe closes. So Ctrl-C, a
+//! panic and even SIGKILL leave nothing running, and no signal handler is needed.
+
+use std::io::{self, Read};
+use std::os::unix::process::CommandExt;
+use std::process::{ChildStdin, Command, Stdio};
+use std::ptr;
+use std::sync::Mutex;
+
+use libc::pid_t;
+
+/// Starting a leader costs as much as a whole run, so groups are used again.
+static IDLE: Mutex<Vec<Group>> = Mutex::new(Vec::new());
+
+pub struct Group {
+    pub id: pid_t,
+    _lifeline: Option<ChildStdin>,
+}
+
+impl Group {
+    #[allow(clippy::zombie_processes, reason = "`drop` waits for the whole group")]
+    pub fn new() -> io::Result<Self> {
+        let mut leader = Command::new("/bin/sh")
+            .args(["-c", "trap '' USR1; echo; read line; kill -s KILL 0"])
+            .current_dir("/")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()
+            .map_err(|cause| io::Error::other(format!("/bin/sh: {cause}")))?;
+        let group = Self { id: leader.id() as pid_t, _lifeline: leader.stdin.take() };
+        leader.stdout.take().expect("stdout is piped").read_exact(&mut [0])?;
+        Ok(group)
+    }
+
+    pub fn reused() -> io::Result<Self> {
+        let idle = IDLE.lock().unwrap().pop();
+        idle.map_or_else(Self::new, Ok)
+    }
+
+    /// Ends what a finished run left behind, with a signal that only the leader expects, and keeps the group.
+    pub fn release(self) {
+        // SAFETY: plain system calls on a group that we made.
+        let untouched = unsafe {
+            libc::kill(-self.id, libc::SIGUSR1) == 0 && libc::waitpid(-self.id, ptr::null_mut(), libc::WNOHANG) == 0
+        };
+        if untouched {
+            IDLE.lock().unwrap().push(self);
+        }
+    }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        // SAFETY: plain system calls on a group that we made.
+        unsafe {
+            libc::kill(-self.id, libc::SIGKILL);
+            while libc::waitpid(-self.id, ptr::null_mut(), 0) > 0 {}
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! macOS: reading a running child's time and memory.
+
+use std::process::{Command, Stdio};
+use std::time::Duration;
+use std::{io, mem, thread};
+
+use libc::{c_int, pid_t};
+pub use tempfile::tempfile as stream;
+
+use super::{Memory, Usage};
+
+pub const RSS_UNIT: u64 = 1;
+
+unsafe extern "C" {
+    /// Gives the nanoseconds in a tick, as a numerator and a denominator.
+    fn mach_timebase_info(fraction: *mut [u32; 2]) -> c_int;
+}
+
+/// A child's peak memory is always its own here.
+pub fn spawn(command: Command, streams: [Stdio; 3], group: pid_t, _: Memory) -> io::Result<pid_t> {
+    super::unix::start(command, streams, group)
+}
+
+/// A view of a child that has not been waited for.
+pub struct Probe(pid_t);
+
+impl Probe {
+    pub fn new(pid: pid_t) -> Self {
+        Self(pid)
+    }
+
+    /// Sleeps for at most `most`, and not long past the end of the process.
+    pub fn pause(&self, most: Duration) {
+        thread::sleep(most.min(Duration::from_micros(200)));
+    }
+
+    pub fn usage(&self) -> Option<Usage> {
+        let mut tick = [1, 1];
+        // SAFETY: `info` is plain data of the flavour asked for, and both pointers are valid for their calls.
+        let info = unsafe {
+            let mut info: libc::rusage_info_v2 = mem::zeroed();
+            mach_timebase_info(&mut tick);
+            (libc::proc_pid_rusage(self.0, libc::RUSAGE_INFO_V2, (&raw mut info).cast()) == 0).then_some(info)?
+        };
+        let ticks = info.ri_user_time + info.ri_system_time;
+        let cpu = Duration::from_nanos(ticks * u64::from(tick[0]) / u64::from(tick[1]));
+        Some(Usage { cpu, starved: Duration::ZERO, memory: info.ri_resident_size })
+    }
+
+    /// macOS does not tell.
+    pub fn awaits_input(&self) -> bool {
+        false
+    }
+}

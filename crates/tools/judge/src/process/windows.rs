@@ -1,0 +1,123 @@
+//! Windows: each process runs in a job object, which ends all its processes when our handle to it closes.
+
+use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
+use std::os::windows::process::CommandExt;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::Duration;
+use std::{io, ptr};
+
+pub use tempfile::tempfile as stream;
+use windows_sys::Win32::Foundation::{FILETIME, HANDLE};
+use windows_sys::Win32::System::JobObjects::{
+    AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
+    JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JobObjectExtendedLimitInformation,
+    SetInformationJobObject, TerminateJobObject,
+};
+use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
+use windows_sys::Win32::System::Threading::{
+    CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, GetProcessTimes, WaitForSingleObject,
+};
+
+use super::{Memory, Usage};
+
+#[link(name = "ntdll")]
+unsafe extern "system" {
+    /// Stable Rust gives no handle to a child's first thread, which `ResumeThread` would need.
+    fn NtResumeProcess(process: HANDLE) -> i32;
+}
+
+pub struct Process {
+    child: Child,
+    job: OwnedHandle,
+    usage: Usage,
+}
+
+impl Process {
+    /// A child's peak memory is always its own here.
+    pub fn spawn(mut command: Command, [stdin, stdout, stderr]: [Stdio; 3], _: Memory) -> io::Result<Self> {
+        let job = new_job()?;
+        // Suspended, it starts no child outside the job. In a group of its own, it does not take Ctrl-C for a crash.
+        command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP);
+        let child = command.stdin(stdin).stdout(stdout).stderr(stderr).spawn()?;
+        let process = Self { child, job, usage: Usage::default() };
+        // SAFETY: both handles are open.
+        unsafe {
+            if AssignProcessToJobObject(process.job.as_raw_handle(), process.child.as_raw_handle()) == 0 {
+                return Err(io::Error::last_os_error());
+            }
+            if NtResumeProcess(process.child.as_raw_handle()) < 0 {
+                return Err(io::Error::other("the new process cannot be resumed"));
+            }
+        }
+        Ok(process)
+    }
+
+    /// The exit status, if the process ends within `patience`.
+    pub fn wait(&mut self, patience: Duration) -> io::Result<Option<ExitStatus>> {
+        // SAFETY: the handle is open.
+        unsafe { WaitForSingleObject(self.child.as_raw_handle(), patience.as_millis() as u32) };
+        self.child.try_wait()
+    }
+
+    pub fn kill(&mut self) {
+        // SAFETY: the handle is open.
+        unsafe { TerminateJobObject(self.job.as_raw_handle(), 1) };
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+
+    pub fn usage(&mut self) -> Usage {
+        let handle = self.child.as_raw_handle();
+        let mut counters = PROCESS_MEMORY_COUNTERS::default();
+        let [mut created, mut exited, mut kernel, mut user] = [FILETIME::default(); 4];
+        // SAFETY: the handle is open, and every pointer is valid for its call. A failure leaves zeros.
+        unsafe {
+            K32GetProcessMemoryInfo(handle, &mut counters, size_of_val(&counters) as u32);
+            GetProcessTimes(handle, &mut created, &mut exited, &mut kernel, &mut user);
+        }
+        let nanos = |time: FILETIME| (u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime)) * 100;
+        let cpu = Duration::from_nanos(nanos(kernel) + nanos(user));
+        self.usage.update(Usage { cpu, starved: Duration::ZERO, memory: counters.PeakWorkingSetSize as u64 });
+        self.usage
+    }
+
+    /// Windows does not tell.
+    pub fn awaits_input(&self) -> bool {
+        false
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+fn new_job() -> io::Result<OwnedHandle> {
+    let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
+    limits.BasicLimitInformation.LimitFlags =
+        JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+    // SAFETY: the new handle has no other owner, and `limits` is of the class and size given.
+    unsafe {
+        let handle = CreateJobObjectW(ptr::null(), ptr::null());
+        if handle.is_null() {
+            return Err(io::Error::last_os_error());
+        }
+        let job = OwnedHandle::from_raw_handle(handle);
+        let size = size_of_val(&limits) as u32;
+        if SetInformationJobObject(handle, JobObjectExtendedLimitInformation, (&raw const limits).cast(), size) == 0 {
+            return Err(io::Error::last_os_error());
+        }
+        Ok(job)
+    }
+}
+
+pub fn describe_exit(status: ExitStatus) -> String {
+    match status.code().unwrap_or(-1) as u32 {
+        0xC000_0005 => "access violation (0xC0000005)".to_owned(),
+        0xC000_00FD => "stack overflow (0xC00000FD)".to_owned(),
+        0xC000_0409 => "aborted (0xC0000409)".to_owned(),
+        code @ 0xC000_0000.. => format!("exit code {code:#X}"),
+        code => format!("exit code {code}"),
+    }
+}

@@ -1,0 +1,78 @@
+//! Tests a contest solution's real binary: on its samples, and on random inputs against a brute force.
+//!
+//! A failing input is shrunk with no help from you. Put this in a problem's `tests/stress.rs`, and run it with
+//! `cargo test` or, for longer and on every core, with `cfkit stress`.
+//!
+//! ```no_run
+//! # macro_rules! problem { () => { cfkit_stress::Problem::new("", "", "", "") } }
+//! # /*
+//! use cfkit_stress::problem;
+//! # */
+//! use rand::{Rng, RngExt};
+//!
+//! struct Case(u64);
+//!
+//! impl std::fmt::Display for Case {
+//!     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+//!         writeln!(f, "{}", self.0)
+//!     }
+//! }
+//!
+//! fn generate(rng: &mut impl Rng) -> Case {
+//!     Case(rng.random_range(1..=1000))
+//! }
+//!
+//! fn brute(case: &Case) -> u64 {
+//!     (1..=case.0).sum()
+//! }
+//!
+//! # /*
+//! #[test]
+//! # */
+//! fn agrees_with_brute_force() {
+//!     problem!().stress(generate).against(brute);
+//! }
+//! ```
+
+mod comparison;
+mod problem;
+mod programs;
+mod remote;
+mod search;
+mod serve;
+mod shrink;
+mod sources;
+mod tape;
+mod typed;
+mod wire;
+
+pub use cfkit_judge::{Judgement, Verdict};
+pub use problem::{Problem, Stress};
+#[doc(hidden)]
+pub use sources::SOURCES;
+pub use tape::Recorder;
+
+/// What cfkit drives. It may change in any release.
+#[doc(hidden)]
+pub mod engine {
+    pub use crate::comparison::{Case, Comparison};
+    pub use crate::programs::{BruteProgram, GeneratorProgram};
+    pub use crate::remote::Remote;
+    pub use crate::search::{Failure, Finding, Plan, Progress, search};
+}
+
+/// The [`Problem`] of the package under test. If its binary is not named after it, give the name: `problem!("a")`.
+#[macro_export]
+macro_rules! problem {
+    () => {
+        $crate::problem!(env!("CARGO_PKG_NAME"))
+    };
+    ($binary:expr) => {
+        $crate::Problem::new(
+            env!("CARGO_MANIFEST_DIR"),
+            $binary,
+            env!(concat!("CARGO_BIN_EXE_", $binary), "the package has no such binary; name one, as in problem!(\"a\")"),
+            env!("CARGO_TARGET_TMPDIR"),
+        )
+    };
+}
