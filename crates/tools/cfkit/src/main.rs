@@ -7,9 +7,12 @@ mod companion;
 mod error;
 mod files;
 mod http;
+mod interrupt;
 mod scaffold;
+mod solution;
 mod statement;
 mod ui;
+mod verdicts;
 mod workspace;
 
 use std::process::ExitCode;

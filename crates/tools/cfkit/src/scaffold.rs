@@ -82,7 +82,7 @@ fn create(workspace: &Workspace, name: &str, dir: &Path, statement: &Statement, 
         contents.iter().try_for_each(|(path, bytes)| files::write_atomic(&draft.join(path), bytes))?;
         samples::add(&draft.join("samples"), &statement.samples, notes)?;
         make_dir(dir.parent().unwrap_or(dir))?;
-        Ok(fs::rename(draft, dir))
+        Result::Ok(fs::rename(draft, dir))
     };
     let renamed = match create_in(&workspace.target_dir()?)? {
         Err(cause) if cause.kind() == io::ErrorKind::CrossesDevices => create_in(&workspace.root)?,

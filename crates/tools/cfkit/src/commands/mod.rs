@@ -2,6 +2,8 @@
 
 mod listen;
 mod new;
+mod stress;
+mod test;
 
 use crate::error::Result;
 
@@ -9,6 +11,8 @@ use crate::error::Result;
 pub enum Command {
     New(new::Args),
     Listen(listen::Args),
+    Test(test::Args),
+    Stress(stress::Args),
 }
 
 impl Command {
@@ -16,6 +20,8 @@ impl Command {
         match self {
             Self::New(args) => new::run(args),
             Self::Listen(args) => listen::run(args),
+            Self::Test(args) => test::run(args),
+            Self::Stress(args) => stress::run(args),
         }
     }
 }

@@ -1,0 +1,21 @@
+//! Ctrl-C while a solution runs: the first ends the runs and lets the command tidy up, and a second ends the command.
+
+use std::process;
+
+use cfkit_judge::{interrupt, interrupted};
+
+use crate::error::{Kind, Result};
+
+/// What a shell reports for a command that Ctrl-C ended.
+const EXIT_CODE: i32 = 130;
+
+/// Runs `work`, and exits if Ctrl-C cut it short before it found a failure of the solution.
+pub fn catching(work: impl FnOnce() -> Result<()>) -> Result<()> {
+    // Without the handler, Ctrl-C still ends every child. Only the tidying is lost.
+    let _ = ctrlc::set_handler(|| if interrupted() { process::exit(EXIT_CODE) } else { interrupt() });
+    match work() {
+        Err(error) if error.kind == Kind::Failed => Err(error),
+        _ if interrupted() => process::exit(EXIT_CODE),
+        result => result,
+    }
+}
