@@ -6,7 +6,8 @@ use std::net::TcpListener;
 use cfkit_tests::{Scratch, run, task};
 use serde_json::{Value, json};
 
-const WORKSPACE: &str = "-- Cargo.toml\n[workspace]\nresolver = '3'\nmembers = ['p/*']\n";
+const WORKSPACE: &str = "-- Cargo.toml\nprofile.dev = { opt-level = 1, debug = false, incremental = false }\n\
+                         [workspace]\nresolver = '3'\nmembers = ['p/*']\n";
 const URL: &str = "https://codeforces.com/contest/7/problem/A";
 const JSON: &str = "Content-Type: application/json";
 
@@ -173,9 +174,10 @@ fn web_pages_and_bad_requests_are_refused_and_the_listener_goes_on() {
     ] {
         let body = task(&format!("https://codeforces.com/contest/7/problem/{index}"), "Taken", &[]).to_string();
         assert_eq!(listener.post(headers, &body), 200);
-        listener.wait_for("created");
+        listener.wait_for(if index == "B" { "the dependencies are compiled" } else { "created" });
     }
     assert_eq!(scratch.list("p"), ["cf7b", "cf7c"]);
+    scratch.cargo(&["build", "-p", "cf7c"]).exits(0).says("Compiling cf7c").never_says("Compiling proconio");
 }
 
 #[test]

@@ -9,6 +9,7 @@ fn ids_and_addresses_give_crates_that_build_with_every_helper_at_hand() {
     let scratch = Scratch::with(
         r#"
 -- Cargo.toml
+profile.dev = { opt-level = 1, debug = false, incremental = false }
 [workspace]
 resolver = "3"
 members = ["crates/*/*"]

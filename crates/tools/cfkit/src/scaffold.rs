@@ -15,11 +15,14 @@ use anstream::println;
 
 use crate::error::{Error, Result};
 use crate::statement::Statement;
-use crate::workspace::{Manifest, Workspace};
+use crate::workspace::{Manifest, Package, Workspace};
 use crate::{files, ui};
 
+/// The manifest of a new workspace. It also supplies what another workspace does not declare.
+pub const NEW_WORKSPACE: &str = include_str!("../templates/workspace.toml");
+
 /// Creates or completes the problem's crate, and says what it did.
-pub fn receive(statement: &Statement) -> Result<()> {
+pub fn receive(statement: &Statement) -> Result<Package> {
     // Read afresh for each problem: the last one may have changed it, and so may the user while we listen.
     let workspace = Workspace::find()?;
     let (name, dir) = place(&workspace, statement)?;
@@ -40,7 +43,7 @@ pub fn receive(statement: &Statement) -> Result<()> {
     }
     notes.iter().for_each(|note| ui::note(format!("{name}: {note}")));
     statement.warnings.iter().for_each(|warning| ui::warning(format!("{name}: {warning}")));
-    Ok(())
+    Ok(Package { name, dir })
 }
 
 /// The name and folder of the problem's crate, which may exist or not.

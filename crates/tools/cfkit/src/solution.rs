@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use cfkit_judge::Sample;
 
 pub use self::blame::line_of_panic;
-pub use self::build::{Extra, build};
+pub use self::build::{Extra, build, cargo};
 use crate::error::{Error, Result};
 use crate::workspace::{Manifest, Package};
 

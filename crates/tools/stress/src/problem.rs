@@ -159,6 +159,9 @@ impl<T: Display> Stress<'_, T> {
         let comparison = self.typed(brute);
         if self.full_size {
             let case = set_up(with_deep_stack(|| comparison.make(&Recipe::Fresh { seed: SEED, run: u64::MAX }, true)));
+            if let Some(copy) = std::env::var_os("CFKIT_SAVE_FULL_SIZE") {
+                std::fs::write(copy, &case.input).expect("CFKIT_SAVE_FULL_SIZE must name a file that can be written");
+            }
             let judgement = set_up(self.problem.judge().run(&case.input, case.expected.as_deref()));
             let failure = Failure { first_bytes: case.input.len(), case, judgement, repeatable: true };
             return failure.judgement.verdict.is_failure().then_some(failure);

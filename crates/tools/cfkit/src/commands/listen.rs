@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::mpsc;
+use std::thread;
 
 use anstream::println;
 use serde_json::json;
@@ -9,8 +10,9 @@ use serde_json::json;
 use crate::companion::Task;
 use crate::error::{Error, Result};
 use crate::http::{Refusal, Request, Server};
+use crate::solution::{Choice, Solution, cargo};
 use crate::statement::clean_title;
-use crate::workspace::Workspace;
+use crate::workspace::{Package, Workspace};
 use crate::{scaffold, ui};
 
 /// Take problems and contests from the Competitive Companion browser extension
@@ -57,6 +59,7 @@ pub fn run(args: Args) -> Result<()> {
         let _ = sender.send(task);
     });
 
+    let mut cold = !args.once;
     let mut batches: HashMap<String, Tally> = HashMap::new();
     for task in inbox {
         let task = match task {
@@ -69,9 +72,13 @@ pub fn run(args: Args) -> Result<()> {
         let (id, size) = task.batch.clone().map_or((String::new(), 1), |batch| (batch.id, batch.size));
         let mut tally = batches.remove(&id).unwrap_or_default();
         tally.arrived += 1;
-        if let Err(error) = scaffold::receive(&task.into_statement()) {
-            error.print();
-            tally.lost += 1;
+        match scaffold::receive(&task.into_statement()) {
+            Ok(package) if std::mem::take(&mut cold) => _ = thread::spawn(move || warm_up(&package)),
+            Ok(_) => {}
+            Err(error) => {
+                error.print();
+                tally.lost += 1;
+            }
         }
         if tally.arrived < size {
             batches.insert(id, tally);
@@ -94,6 +101,17 @@ fn read_task(request: &Request) -> std::result::Result<Task, Refusal> {
         return Err(Refusal::new("415 Unsupported Media Type", "its Content-Type is not application/json"));
     }
     Task::parse(&request.body).map_err(Refusal::malformed)
+}
+
+/// Compiles the dependencies while the user reads the statement. A failure is left for `cfkit test` to explain.
+fn warm_up(package: &Package) -> Result<()> {
+    let (workspace, solution) = (Workspace::find()?, Solution::one(package, &Choice::default())?);
+    let builds =
+        |targets| cargo("build", &workspace, &solution).arg(targets).output().is_ok_and(|it| it.status.success());
+    if builds("--bins") && builds("--tests") {
+        println!("the dependencies are compiled");
+    }
+    Ok(())
 }
 
 /// How one click's problems have fared.

@@ -1,5 +1,6 @@
 //! One module per command, each with its `Args` and a `run`.
 
+mod init;
 mod listen;
 mod new;
 mod stress;
@@ -9,6 +10,7 @@ use crate::error::Result;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Init(init::Args),
     New(new::Args),
     Listen(listen::Args),
     Test(test::Args),
@@ -18,6 +20,7 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Result<()> {
         match self {
+            Self::Init(args) => init::run(args),
             Self::New(args) => new::run(args),
             Self::Listen(args) => listen::run(args),
             Self::Test(args) => test::run(args),

@@ -22,7 +22,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let links = args.problems.iter().map(|problem| parse(problem.trim())).collect::<Result<Vec<_>>>()?;
-    links.iter().try_for_each(|link| scaffold::receive(&Statement::from_link(link)))
+    links.iter().try_for_each(|link| scaffold::receive(&Statement::from_link(link)).map(drop))
 }
 
 fn parse(problem: &str) -> Result<Link> {

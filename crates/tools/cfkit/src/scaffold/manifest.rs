@@ -5,22 +5,21 @@ use std::path::Path;
 
 use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
+use super::NEW_WORKSPACE;
 use super::members::relative;
 use crate::error::{Error, Result};
 use crate::statement::Statement;
 use crate::workspace::{Manifest, Workspace};
 
-pub const STRESS_CRATE: &str = "cfkit-stress";
+const STRESS_CRATE: &str = "cfkit-stress";
 const HELPERS_DIR: &str = "crates/helpers";
 const SETTINGS: [&str; 3] = ["package", "metadata", "cfkit"];
-/// The manifest of a new workspace. It supplies whatever another workspace does not declare.
-const DEFAULTS: &str = include_str!("../../templates/workspace.toml");
 
 /// The manifest of a new crate in `dir`: the template's own, if it has one, with everything added that it lacks.
 pub fn start(workspace: &Workspace, name: &str, dir: &Path, template: Option<&[u8]>) -> Result<DocumentMut> {
     let invalid = |cause| Error::setup(format!("the template's Cargo.toml: {cause}"), "correct that line");
     let mut document: DocumentMut = String::from_utf8_lossy(template.unwrap_or_default()).parse().map_err(invalid)?;
-    let defaults: DocumentMut = DEFAULTS.parse().expect("the built-in manifest is valid");
+    let defaults: DocumentMut = NEW_WORKSPACE.parse().expect("the built-in manifest is valid");
     let shared = |section: &str, key: &str| {
         let declared = workspace.manifest.get(&["workspace", section, key]).is_some();
         if declared { inherited() } else { defaults["workspace"][section][key].clone() }

@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use cfkit_judge::tidy;
+
 use crate::error::Result;
 use crate::files;
 use crate::statement::Sample;
@@ -10,9 +12,9 @@ use crate::statement::Sample;
 /// Saves each sample whose input is not there yet under the first free number, and returns whether it wrote anything.
 pub fn add(folder: &Path, samples: &[Sample], notes: &mut Vec<String>) -> Result<bool> {
     let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut present: Vec<(PathBuf, String)> = paths
+    let mut present: Vec<(PathBuf, Vec<u8>)> = paths
         .filter(|path| path.extension().is_some_and(|extension| extension == "in"))
-        .filter_map(|path| Some((path.with_extension("out"), files::read(&path).ok()?)))
+        .filter_map(|path| Some((path.with_extension("out"), fs::read(&path).ok()?)))
         .collect();
     present.sort();
 
@@ -20,7 +22,7 @@ pub fn add(folder: &Path, samples: &[Sample], notes: &mut Vec<String>) -> Result
     for Sample { input, output } in samples {
         let twins: Vec<&Path> =
             present.iter().filter(|(_, text)| same(text, input)).map(|(answer, _)| &**answer).collect();
-        if twins.iter().any(|answer| files::read(answer).is_ok_and(|text| same(&text, output))) {
+        if twins.iter().any(|answer| fs::read(answer).is_ok_and(|text| same(&text, output))) {
             continue;
         }
         match twins.first() {
@@ -46,7 +48,7 @@ pub fn add(folder: &Path, samples: &[Sample], notes: &mut Vec<String>) -> Result
     Ok(wrote)
 }
 
-/// Whether two texts differ only as editors and Git change line ends.
-fn same(a: &str, b: &str) -> bool {
-    a.trim_end().lines().map(str::trim_end).eq(b.trim_end().lines().map(str::trim_end))
+/// Whether two texts differ only in how they were saved.
+fn same(saved: &[u8], sent: &str) -> bool {
+    tidy(saved).trim_ascii_end() == tidy(sent.as_bytes()).trim_ascii_end()
 }

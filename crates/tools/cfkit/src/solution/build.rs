@@ -116,7 +116,7 @@ fn compile(workspace: &Workspace, solution: &Solution, extra: Extra) -> Result<(
 
 /// A Cargo command for the package. A dev profile that is optimised is used as it is, so that `cargo test` and we share
 /// our work. Otherwise we add a profile, and leave the user's builds alone.
-fn cargo(subcommand: &str, workspace: &Workspace, solution: &Solution) -> Command {
+pub fn cargo(subcommand: &str, workspace: &Workspace, solution: &Solution) -> Command {
     let level = workspace.manifest.get(&["profile", "dev", "opt-level"]).and_then(|level| level.as_integer());
     let (profile, own) = match level {
         Some(1..) => ("dev", &[][..]),
