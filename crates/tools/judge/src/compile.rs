@@ -12,10 +12,8 @@ use crate::{Error, manifest};
 /// and lock file saves compiling those again.
 pub fn rust(source: &Path, problem: &Path, target_dir: &Path) -> Result<PathBuf, Error> {
     let name = unique_name(source);
-    let (manifest, root) = manifest::for_program(&name, source, problem)?;
-    let lock = fs::read(root.join("Cargo.lock")).unwrap_or_default();
-    let has_dependencies = manifest.contains("\n[dependencies");
-    cached(source, target_dir, (&manifest, has_dependencies.then_some(&lock)), |folder| {
+    let (manifest, lock) = manifest::for_program(&name, source, problem)?;
+    cached(source, target_dir, (&manifest, &lock), |folder| {
         let path = folder.join("Cargo.toml");
         fs::write(&path, &manifest).map_err(Error::io("write", &path))?;
         fs::write(folder.join("Cargo.lock"), &lock).map_err(Error::io("write in", folder))?;
@@ -95,7 +93,7 @@ fn run(mut compiler: Command, source: &Path) -> Result<String, Error> {
 fn executable_in(messages: &str) -> Option<PathBuf> {
     let rest = messages.rsplit_once(r#""executable":""#)?.1;
     let quoted = format!("\"{}\"", rest.split_once("\",\"")?.0);
-    Some(quoted.parse::<toml::Value>().ok()?.as_str()?.into())
+    Some(toml::de::DeValue::parse(&quoted).ok()?.get_ref().as_str()?.into())
 }
 
 fn prerequisites(rule: &str) -> Vec<String> {

@@ -11,7 +11,7 @@ pub fn fault(ending: &Ending, limits: Limits, interactive: bool) -> String {
     let idle = ending.usage.cpu < ending.time / 2;
     match ending.fault {
         Some(Verdict::MemoryLimit | Verdict::RuntimeError) if overflowed => {
-            "the stack overflowed; look for endless recursion".to_owned()
+            "stack overflow; look for endless recursion".to_owned()
         }
         Some(Verdict::MemoryLimit) => format!("over the limit of {} MB", limits.memory >> 20),
         Some(Verdict::OutputLimit) => format!("over {} MB of output; look for an endless loop", limits.output >> 20),

@@ -205,8 +205,9 @@ impl Judge {
     fn solution_in(&self, folder: &TempDir) -> Command {
         let mut command = Command::new(&self.solution);
         command.current_dir(folder);
-        if self.backtraces {
-            command.env("RUST_BACKTRACE", "1");
+        // A backtrace takes enough time and memory to turn RE into another verdict.
+        if self.backtraces || std::env::var_os("RUST_BACKTRACE").is_some() {
+            command.env("RUST_BACKTRACE", if self.backtraces { "1" } else { "0" });
         }
         command
     }

@@ -41,7 +41,7 @@ impl Sample {
                 samples.push(Self { name, input: read(&path)?, expected });
             }
         }
-        samples.sort_by_cached_key(|Self { name, .. }| {
+        samples.sort_unstable_by_key(|Self { name, .. }| {
             (name.trim_end_matches(|letter: char| letter.is_ascii_digit()).to_owned(), name.len(), name.clone())
         });
         Ok(samples)

@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::time::Duration;
 
-use toml::{Table, Value};
+use toml::de::DeValue;
 
-use crate::{Error, manifest};
+use crate::Error;
+use crate::manifest::{self, Manifest};
 
 const KEYS: &str = "url, time-limit-ms, memory-limit-mb, checker, interactive, interactor, input-file and output-file";
 
@@ -63,28 +64,29 @@ impl Default for Settings {
 impl Settings {
     /// Reads the settings of the package in the folder `problem`. Every key is optional; an unknown key is an error.
     pub fn load(problem: &Path) -> Result<Self, Error> {
-        let path = problem.join("Cargo.toml");
-        Self::from_manifest(&manifest::read(&path)?)
-            .map_err(|error| Error::new(format!("{}: {}", path.display(), error.message), error.help))
+        let manifest = Manifest::read(problem)?;
+        Self::from_manifest(&manifest.parse()?).map_err(|error| manifest.blame(error))
     }
 
-    fn from_manifest(manifest: &Table) -> Result<Self, Error> {
+    fn from_manifest(manifest: &DeValue) -> Result<Self, Error> {
         let mut settings = Self::default();
-        let Some(table) = manifest::get(manifest, &["package", "metadata", "cfkit"]) else {
-            return Ok(settings);
-        };
-        let table = table.as_table().ok_or_else(|| {
-            Error::new("package.metadata.cfkit is not a table", "put the settings under [package.metadata.cfkit]")
-        })?;
-        for (key, value) in table {
-            let wrong = |wanted: &str| Error::new(format!("`{key} = {value}` is not valid"), format!("give {wanted}"));
+        let table = manifest::get(manifest, &["package", "metadata", "cfkit"]);
+        if table.is_some_and(|table| !table.is_table()) {
+            let help = "put the settings under [package.metadata.cfkit]";
+            return Err(Error::new("package.metadata.cfkit is not a table", help));
+        }
+        for (key, value) in manifest::entries(table) {
+            let wrong = |wanted: &str| {
+                let value = manifest::inline(value, Path::new(""));
+                Error::new(format!("`{key} = {value}` is not valid"), format!("give {wanted}"))
+            };
             let text = value.as_str().map(str::trim).filter(|text| !text.is_empty());
             let owned = |wanted| text.map(str::to_owned).ok_or_else(|| wrong(wanted));
             let file = || {
                 let name = text.filter(|name| is_file_name(name)).map(str::to_owned);
                 name.ok_or_else(|| wrong("a file name with no folder, such as \"input.txt\""))
             };
-            match key.as_str() {
+            match key {
                 "url" => settings.url = Some(owned("the problem's address, in quotes")?),
                 "time-limit-ms" => {
                     let ms = count(value, 3_600_000).ok_or_else(|| wrong("milliseconds from 1 to 3600000, as in 2000"));
@@ -117,8 +119,9 @@ impl Settings {
     }
 }
 
-fn count(value: &Value, most: u64) -> Option<u64> {
-    u64::try_from(value.as_integer()?).ok().filter(|number| (1..=most).contains(number))
+fn count(value: &DeValue, most: u64) -> Option<u64> {
+    let number = value.as_integer()?;
+    u64::from_str_radix(number.as_str(), number.radix()).ok().filter(|number| (1..=most).contains(number))
 }
 
 fn is_file_name(name: &str) -> bool {
@@ -155,7 +158,7 @@ mod tests {
 
     #[test]
     fn a_bom_crlf_and_stray_spaces_change_nothing() {
-        let manifest = "\u{feff}[package.metadata.cfkit] \r\ntime-limit-ms = 500  \r\nchecker = \"float: 1e-4 \"";
+        let manifest = "\u{feff}[package.metadata.cfkit] \r\ntime-limit-ms = +5_00  \r\nchecker = \"float: 1e-4 \"";
         let settings = load(manifest).unwrap();
         assert_eq!((settings.time_limit.as_millis(), settings.checker), (500, Checker::Float(1e-4)));
     }

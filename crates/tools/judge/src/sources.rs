@@ -32,7 +32,7 @@ doctest = false
 [dependencies]
 shlex = "2"
 tempfile = { version = "3.20", default-features = false }
-toml = "1"
+toml = { version = "1", default-features = false, features = ["parse"] }
 
 [target.'cfg(unix)'.dependencies]
 libc = "0.2.172"

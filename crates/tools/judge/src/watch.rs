@@ -4,14 +4,14 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::Verdict;
 use crate::process::{self, Memory, Process, Usage};
 
 /// How often the limits are checked.
 pub const TICK: Duration = Duration::from_millis(10);
-/// A process that waits for a core is credited only once it gets one, so the clock may run this far ahead.
+/// How far off the clock may be on a busy machine, where a wait for a core is credited only once it is over.
 const SLACK: Duration = Duration::from_millis(100);
 const STDERR_HELD: u64 = 64 << 20;
 const STDERR_KEPT: u64 = 64 << 10;
@@ -57,7 +57,6 @@ pub struct Watch {
     process: Process,
     limits: Limits,
     stderr: File,
-    started: Instant,
     status: Option<ExitStatus>,
     /// For how long the process is known to have lived.
     pub lived: Duration,
@@ -73,7 +72,7 @@ impl Watch {
         let stderr = process::stream()?;
         let process = Process::spawn(command, [stdin, stdout, stderr.try_clone()?.into()], memory)?;
         let (lived, excused, usage) = Default::default();
-        Ok(Self { process, limits, stderr, started: Instant::now(), status: None, lived, excused, usage, written: 0 })
+        Ok(Self { process, limits, stderr, status: None, lived, excused, usage, written: 0 })
     }
 
     /// Waits for at most `patience`, and tells whether the process has exited.
@@ -82,11 +81,11 @@ impl Watch {
             return Err(io::ErrorKind::Interrupted.into());
         }
         if self.status.is_none() {
-            let before = self.started.elapsed();
+            let before = self.process.age();
             self.status = self.process.wait(patience)?;
             // We may notice an exit late, having been starved or suspended ourselves.
-            let latest = if self.status.is_some() { self.lived + 2 * TICK } else { before + patience };
-            self.lived = self.started.elapsed().min(latest);
+            let latest = if self.status.is_some() { self.lived + SLACK } else { before + patience };
+            self.lived = self.process.age().min(latest);
             self.usage = self.process.usage();
             if self.status.is_none() && self.stderr.metadata()?.len() > STDERR_HELD {
                 self.stderr.set_len(0)?;

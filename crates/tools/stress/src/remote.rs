@@ -101,7 +101,7 @@ impl Comparison for Remote {
 impl Server {
     fn start(executable: &Path, problem: &Path, role: &str, arguments: &[&str]) -> Result<Self, Error> {
         let mut command = Command::new(executable);
-        command.args(arguments).env(wire::VARIABLE, role).current_dir(problem);
+        command.args(arguments).env(wire::VARIABLE, role).env("RUST_BACKTRACE", "0").current_dir(problem);
         let (sender, replies) = mpsc::channel();
         let started = Service::start(command).and_then(|(service, requests, output)| {
             let mut output = BufReader::with_capacity(64 << 10, output);

@@ -167,8 +167,9 @@ impl Search<'_> {
         // Waiting out the whole limit for every candidate that hangs would take minutes.
         let usual = Duration::from_micros(self.progress.slowest_micros.load(Relaxed));
         let timed_out = first.judgement.verdict == Verdict::TimeLimit;
-        let usual = if timed_out { usual } else { usual.max(first.judgement.time) };
-        let mut best = Some(shrink(&first, (4 * usual).max(Duration::from_millis(50)).min(limit)));
+        let least =
+            if timed_out { Duration::from_millis(50) } else { 4 * first.judgement.time.max(Duration::from_millis(50)) };
+        let mut best = Some(shrink(&first, (4 * usual).max(least).min(limit)));
         if timed_out {
             best = best.and_then(confirm).or_else(|| confirm(first).map(|first| shrink(&first, limit)));
         }

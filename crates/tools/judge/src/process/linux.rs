@@ -7,7 +7,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{io, ptr, thread};
 
 use libc::pid_t;
@@ -30,22 +30,28 @@ pub fn stream() -> io::Result<File> {
     }
 }
 
-pub fn spawn(command: Command, streams: [Stdio; 3], group: pid_t, memory: Memory) -> io::Result<pid_t> {
-    let pid = if *ADOPTS && memory == Memory::Exact {
-        start_from_shell(&command, streams, group)?
-    } else {
-        start(command, streams, group)?
-    };
+pub fn spawn(command: Command, streams: [Stdio; 3], group: pid_t, memory: Memory) -> io::Result<Probe> {
+    let stopped = *ADOPTS && memory == Memory::Exact;
+    let pid = if stopped { start_stopped(&command, streams, group)? } else { start(command, streams, group)? };
     // Nobody watches the size of the output while we are suspended with Ctrl-Z.
     let most = libc::rlimit { rlim_cur: 1 << 30, rlim_max: 1 << 30 };
     // SAFETY: `most` is valid for the call.
     unsafe { libc::prlimit(pid, libc::RLIMIT_FSIZE, &most, ptr::null_mut()) };
-    Ok(pid)
+    // SAFETY: a plain system call, whose new descriptor has no other owner.
+    let descriptor = unsafe { libc::syscall(libc::SYS_pidfd_open, pid, 0) };
+    let exit = (descriptor >= 0).then(|| unsafe { OwnedFd::from_raw_fd(descriptor as i32) });
+    let mut probe = Probe { pid, started: Instant::now(), starved_before: Duration::ZERO, exit };
+    if stopped {
+        (probe.starved_before, probe.started) = (probe.starved(), Instant::now());
+        // SAFETY: a plain system call on our own child.
+        unsafe { libc::kill(pid, libc::SIGCONT) };
+    }
+    Ok(probe)
 }
 
 /// Linux starts a child's peak memory at its parent's, so the parent must be small. A shell forks the child and exits,
 /// and we adopt it. The child stops itself until then, lest the shell collect its exit status.
-fn start_from_shell(command: &Command, streams: [Stdio; 3], group: pid_t) -> io::Result<pid_t> {
+fn start_stopped(command: &Command, streams: [Stdio; 3], group: pid_t) -> io::Result<pid_t> {
     const SCRIPT: &str = r#"exec 3<&0; /bin/sh -c 'kill -s STOP $$; exec "$@"' sh "$@" <&3 3<&- &"#;
     // The shell's failure to start the program would look like the program's own.
     let program = CString::new(command.get_program().as_bytes())?;
@@ -63,8 +69,6 @@ fn start_from_shell(command: &Command, streams: [Stdio; 3], group: pid_t) -> io:
         && let Some((pid, status, _)) = wait_for(-group, libc::WUNTRACED)?
         && status.stopped_signal().is_some()
     {
-        // SAFETY: a plain system call on our own child.
-        unsafe { libc::kill(pid, libc::SIGCONT) };
         return Ok(pid);
     }
     Err(io::Error::other("/bin/sh could not start it"))
@@ -72,18 +76,14 @@ fn start_from_shell(command: &Command, streams: [Stdio; 3], group: pid_t) -> io:
 
 /// A view of a child that has not been waited for.
 pub struct Probe {
-    pid: pid_t,
+    pub pid: pid_t,
+    pub started: Instant,
+    starved_before: Duration,
     /// Readable once the process has ended. Kernels before 5.3 have none.
     exit: Option<OwnedFd>,
 }
 
 impl Probe {
-    pub fn new(pid: pid_t) -> Self {
-        // SAFETY: a plain system call, whose new descriptor has no other owner.
-        let descriptor = unsafe { libc::syscall(libc::SYS_pidfd_open, pid, 0) };
-        Self { pid, exit: (descriptor >= 0).then(|| unsafe { OwnedFd::from_raw_fd(descriptor as i32) }) }
-    }
-
     /// Sleeps for at most `most`, and not long past the end of the process.
     pub fn pause(&self, most: Duration) {
         let Some(exit) = &self.exit else { return thread::sleep(most.min(Duration::from_micros(200))) };
@@ -101,10 +101,9 @@ impl Probe {
         // SAFETY: `sysconf` only reads a constant.
         let [tick_rate, page] = [libc::_SC_CLK_TCK, libc::_SC_PAGESIZE].map(|name| unsafe { libc::sysconf(name) });
         let ticks = (14..=17).map(field).sum::<Option<u64>>()?;
-        let starved = self.threads("schedstat").filter_map(|text| text.split(' ').nth(1)?.parse::<u64>().ok()).sum();
         Some(Usage {
             cpu: Duration::from_millis(ticks * 1000 / tick_rate as u64),
-            starved: Duration::from_nanos(starved),
+            starved: self.starved().saturating_sub(self.starved_before),
             memory: field(24)? * page as u64,
         })
     }
@@ -112,6 +111,11 @@ impl Probe {
     pub fn awaits_input(&self) -> bool {
         let places: Vec<_> = self.threads("wchan").collect();
         matches!(&places[..], [place] if place.ends_with("pipe_read"))
+    }
+
+    fn starved(&self) -> Duration {
+        let nanos = |text: String| text.split(' ').nth(1)?.parse::<u64>().ok();
+        Duration::from_nanos(self.threads("schedstat").filter_map(nanos).sum())
     }
 
     /// The text of one `/proc` file for each thread.

@@ -1,7 +1,7 @@
 //! macOS: reading a running child's time and memory.
 
 use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{io, mem, thread};
 
 use libc::{c_int, pid_t};
@@ -17,18 +17,17 @@ unsafe extern "C" {
 }
 
 /// A child's peak memory is always its own here.
-pub fn spawn(command: Command, streams: [Stdio; 3], group: pid_t, _: Memory) -> io::Result<pid_t> {
-    super::unix::start(command, streams, group)
+pub fn spawn(command: Command, streams: [Stdio; 3], group: pid_t, _: Memory) -> io::Result<Probe> {
+    Ok(Probe { pid: super::unix::start(command, streams, group)?, started: Instant::now() })
 }
 
 /// A view of a child that has not been waited for.
-pub struct Probe(pid_t);
+pub struct Probe {
+    pub pid: pid_t,
+    pub started: Instant,
+}
 
 impl Probe {
-    pub fn new(pid: pid_t) -> Self {
-        Self(pid)
-    }
-
     /// Sleeps for at most `most`, and not long past the end of the process.
     pub fn pause(&self, most: Duration) {
         thread::sleep(most.min(Duration::from_micros(200)));
@@ -40,7 +39,7 @@ impl Probe {
         let info = unsafe {
             let mut info: libc::rusage_info_v2 = mem::zeroed();
             mach_timebase_info(&mut tick);
-            (libc::proc_pid_rusage(self.0, libc::RUSAGE_INFO_V2, (&raw mut info).cast()) == 0).then_some(info)?
+            (libc::proc_pid_rusage(self.pid, libc::RUSAGE_INFO_V2, (&raw mut info).cast()) == 0).then_some(info)?
         };
         let ticks = info.ri_user_time + info.ri_system_time;
         let cpu = Duration::from_nanos(ticks * u64::from(tick[0]) / u64::from(tick[1]));

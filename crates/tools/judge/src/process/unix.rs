@@ -17,7 +17,6 @@ use super::macos as system;
 use super::{Memory, STACK_BYTES, Usage};
 
 pub struct Process {
-    pid: pid_t,
     group: Option<Group>,
     /// Whether the group is to serve another run.
     reuse: bool,
@@ -44,9 +43,12 @@ impl Process {
         });
         let reuse = memory == Memory::UpperBound;
         let group = if reuse { Group::reused()? } else { Group::new()? };
-        let pid = system::spawn(command, streams, group.id, memory)?;
-        let probe = system::Probe::new(pid);
-        Ok(Self { pid, group: Some(group), reuse, probe, usage: Usage::default(), status: None })
+        let probe = system::spawn(command, streams, group.id, memory)?;
+        Ok(Self { group: Some(group), reuse, probe, usage: Usage::default(), status: None })
+    }
+
+    pub fn age(&self) -> Duration {
+        self.probe.started.elapsed()
     }
 
     /// The exit status, if the process ends within `patience`.
@@ -66,7 +68,7 @@ impl Process {
         if self.status.is_none() {
             self.reuse = false;
             // SAFETY: the id is still ours, since the process has not been waited for.
-            unsafe { libc::kill(self.pid, libc::SIGKILL) };
+            unsafe { libc::kill(self.probe.pid, libc::SIGKILL) };
             let _ = self.reap(0);
         }
     }
@@ -84,7 +86,7 @@ impl Process {
     }
 
     fn reap(&mut self, options: c_int) -> io::Result<()> {
-        if let Some((_, status, used)) = wait_for(self.pid, options)? {
+        if let Some((_, status, used)) = wait_for(self.probe.pid, options)? {
             let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
             let cpu = time(used.ru_utime) + time(used.ru_stime);
             self.usage.update(Usage { cpu, memory: used.ru_maxrss as u64 * system::RSS_UNIT, ..Usage::default() });

@@ -3,7 +3,7 @@
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{io, ptr};
 
 pub use tempfile::tempfile as stream;
@@ -29,6 +29,7 @@ unsafe extern "system" {
 pub struct Process {
     child: Child,
     job: OwnedHandle,
+    started: Instant,
     usage: Usage,
 }
 
@@ -39,7 +40,7 @@ impl Process {
         // Suspended, it starts no child outside the job. In a group of its own, it does not take Ctrl-C for a crash.
         command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP);
         let child = command.stdin(stdin).stdout(stdout).stderr(stderr).spawn()?;
-        let process = Self { child, job, usage: Usage::default() };
+        let process = Self { child, job, started: Instant::now(), usage: Usage::default() };
         // SAFETY: both handles are open.
         unsafe {
             if AssignProcessToJobObject(process.job.as_raw_handle(), process.child.as_raw_handle()) == 0 {
@@ -50,6 +51,10 @@ impl Process {
             }
         }
         Ok(process)
+    }
+
+    pub fn age(&self) -> Duration {
+        self.started.elapsed()
     }
 
     /// The exit status, if the process ends within `patience`.
