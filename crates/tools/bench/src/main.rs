@@ -1,16 +1,22 @@
 //! The benchmarks: one module and one subcommand each. Run them with `cargo run --release -p cfkit-bench -- NAME`.
-#![allow(dead_code, unreachable_code)]
 
 mod measure;
+mod submission;
 mod table;
+mod workspace;
 
 use clap::Parser;
 
 /// Measures cfkit, and prints a Markdown table.
 #[derive(Parser)]
-enum Benchmark {}
+enum Benchmark {
+    Submission(submission::Args),
+    Workspace(workspace::Args),
+}
 
 fn main() {
-    let run = |benchmark: Benchmark| match benchmark {};
-    run(Benchmark::parse())
+    match Benchmark::parse() {
+        Benchmark::Submission(args) => submission::main(args),
+        Benchmark::Workspace(args) => workspace::main(args),
+    }
 }
