@@ -16,11 +16,13 @@
 mod browser;
 mod build;
 mod fixture;
+mod problems;
 mod run;
 mod scratch;
 
 pub use browser::{Serving, task};
 pub use build::{build, cargo, cfkit, checkout};
 pub use fixture::fixture_files;
+pub use problems::PLANTED_BUGS;
 pub use run::{Run, run, run_with_input};
 pub use scratch::Scratch;

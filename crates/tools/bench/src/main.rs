@@ -1,6 +1,7 @@
 //! The benchmarks: one module and one subcommand each. Run them with `cargo run --release -p cfkit-bench -- NAME`.
 
 mod measure;
+mod stress;
 mod submission;
 mod table;
 mod workspace;
@@ -12,11 +13,15 @@ use clap::Parser;
 enum Benchmark {
     Submission(submission::Args),
     Workspace(workspace::Args),
+    /// The stress tester: its speed, the bugs that it finds, and its memory
+    #[command(subcommand)]
+    Stress(stress::Part),
 }
 
 fn main() {
     match Benchmark::parse() {
         Benchmark::Submission(args) => submission::main(args),
         Benchmark::Workspace(args) => workspace::main(args),
+        Benchmark::Stress(part) => stress::main(part),
     }
 }
