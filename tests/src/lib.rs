@@ -24,5 +24,5 @@ pub use browser::{Serving, task};
 pub use build::{build, cargo, cfkit, checkout};
 pub use fixture::fixture_files;
 pub use problems::PLANTED_BUGS;
-pub use run::{Run, run, run_with_input};
+pub use run::{Run, eventually, run, run_with_input};
 pub use scratch::Scratch;

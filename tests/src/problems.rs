@@ -9,16 +9,20 @@ use crate::{Scratch, checkout};
 pub const PLANTED_BUGS: [[&str; 3]; 5] = [
     ["a cell is never freed", "if was_free {", "if was_free || true {"],
     ["the upper half's conflict is lost", "self.conflict | below.conflict |", "below.conflict |"],
-    ["the lower half's conflict is lost", "self.conflict | below.conflict |", "self.conflict |"],
+    [
+        "columns are compared off by one",
+        "(self.min_odd_column < below",
+        "(self.min_odd_column.saturating_add(1) < below",
+    ],
     [
         "the first odd column stands for the least",
         "self.min_odd_column.min(below.min_odd_column)",
         "if self.min_odd_column < u32::MAX { self.min_odd_column } else { below.min_odd_column }",
     ],
     [
-        "the last even column stands for the greatest",
+        "the upper half's even columns are lost",
         "self.max_even_column.max(below.max_even_column)",
-        "if below.max_even_column > 0 { below.max_even_column } else { self.max_even_column }",
+        "below.max_even_column",
     ],
 ];
 

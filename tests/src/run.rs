@@ -70,3 +70,13 @@ impl fmt::Display for Run {
         write!(f, "{command}\nexit code: {code:?}\n--- stdout\n{stdout}--- stderr\n{stderr}")
     }
 }
+
+/// Waits for something that another process does.
+#[track_caller]
+pub fn eventually(what: &str, mut happened: impl FnMut() -> bool) {
+    let since = std::time::Instant::now();
+    while !happened() {
+        assert!(since.elapsed().as_secs() < 300, "gave up waiting until {what}");
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+}

@@ -1,0 +1,178 @@
+//! `cfkit test`. The limits themselves are tested in cfkit-judge.
+
+use cfkit_tests::{Scratch, cfkit, run};
+
+const SUM: &str = r#"
+fn main() {
+    let input = std::io::read_to_string(std::io::stdin()).unwrap();
+    let numbers: Vec<i32> = input.split_terminator(['\n', ' ']).map(|word| word.parse().unwrap()).collect();
+    println!("{}", numbers.iter().sum::<i32>());
+}
+"#;
+
+/// A lone package with no profile of its own, and one sample.
+fn package(settings: &str, main: &str) -> Scratch {
+    let scratch = Scratch::with("-- samples/1.in\n1 2\n-- samples/1.out\n3\n");
+    let manifest = "[package]\nname = 'p'\nedition = '2024'\n[package.metadata.cfkit]";
+    scratch.write("Cargo.toml", format!("{manifest}\n{settings}"));
+    scratch.write("src/main.rs", main);
+    scratch
+}
+
+fn printing(text: &str) -> String {
+    format!("fn main() {{ println!({text:?}) }}")
+}
+
+#[test]
+fn each_sample_gets_a_line_with_verdict_time_and_memory() {
+    let scratch = package("", SUM);
+    scratch.add("-- samples/10.in\n5\n-- samples/10.out\n5\n-- samples/2.in\n0\n-- samples/2.out\n0\n");
+    let report = scratch.cfkit(&["test"]).exits(0).says("3 of 3 accepted").never_says("\x1b").stdout;
+    for (line, name) in report.lines().skip(1).zip(["1", "2", "10"]) {
+        let words: Vec<_> = line.split_whitespace().collect();
+        assert_eq!([words[0], words[1], words[3], words[5]], [name, "AC", "ms", "MB"]);
+        assert!((0.1..20.0).contains(&words[4].parse::<f64>().unwrap()), "{line}");
+    }
+    let coloured = || {
+        let mut command = scratch.command(cfkit());
+        command.arg("test").env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR");
+        command
+    };
+    run(&mut coloured()).says("\x1b[");
+    run(coloured().env("NO_COLOR", "1")).never_says("\x1b");
+}
+
+#[test]
+fn the_way_that_samples_were_saved_changes_no_verdict() {
+    let scratch = package("", SUM);
+    for (index, (input, answer)) in
+        [("1 2\r\n", "3\r\n"), ("\u{feff}1 2", "\u{feff}3"), ("1 2 \n", "3 \n\n")].iter().enumerate()
+    {
+        scratch.write(format!("samples/{index}.in"), input);
+        scratch.write(format!("samples/{index}.out"), answer);
+    }
+    scratch.cfkit(&["test"]).exits(0).says("3 of 3 accepted");
+}
+
+#[test]
+fn a_wrong_answer_shows_the_input_and_the_first_difference_on_one_screen() {
+    let scratch = package("", "fn main() { (1..=5000).for_each(|n| println!(\"{}\", if n == 3000 { 0 } else { n })) }");
+    let numbers: String = (1..=5000).map(|number| format!("{number}\n")).collect();
+    scratch.write("samples/1.in", format!("first line\n{numbers}"));
+    scratch.write("samples/1.out", numbers);
+    let report = scratch.cfkit(&["test"]).exits(1).says("WA").says("line 3000: expected `3000`, found `0`");
+    let report = report.says("first line").says("  2999\n> 3000\n").says("  2999\n> 0\n");
+    assert!(report.stdout.lines().count() <= 40, "{report}");
+}
+
+#[test]
+fn a_panic_shows_the_line_in_the_solution_even_from_inside_a_library() {
+    let scratch = package("", SUM);
+    scratch.write("samples/1.in", "x\n");
+    scratch.cfkit(&["test"]).exits(1).says("RE").says("main.rs:4:");
+    scratch.write("samples/1.in", "2000000000 2000000000\n");
+    scratch.cfkit(&["test"]).exits(1).says("RE").says("overflow").says("main.rs:5:");
+}
+
+#[test]
+fn an_overflow_is_seen_even_if_the_profile_turns_the_checks_off() {
+    let scratch = package("[profile.dev]\nopt-level = 3\noverflow-checks = false", SUM);
+    scratch.write("samples/1.in", "2000000000 2000000000\n");
+    scratch.write("samples/1.out", "-294967296\n");
+    scratch.cfkit(&["test"]).exits(1).says("overflow");
+}
+
+#[test]
+fn without_an_answer_nothing_is_called_accepted() {
+    let scratch = package("", SUM);
+    scratch.write("samples/2.in", "40 2\n");
+    scratch.cfkit(&["test"]).exits(0).says("output:\n  42").says("1 of 2 accepted, 1 not judged");
+    std::fs::remove_file(scratch.path("samples/1.out")).unwrap();
+    scratch.cfkit(&["test"]).exits(2).says("no sample has an answer").never_says("AC");
+    std::fs::remove_dir_all(scratch.path("samples")).unwrap();
+    scratch.cfkit(&["test"]).exits(2).says("has no samples");
+}
+
+#[test]
+fn a_compile_error_is_a_failure_and_a_bad_set_up_is_not() {
+    package("", "fn main() {\n    nothing\n}").cfkit(&["test"]).exits(1).says("main.rs:2").says("does not compile");
+    package("time-limit = 2", SUM).cfkit(&["test"]).exits(2).says("Cargo.toml").says("unknown key `time-limit`");
+    package("[dependencies]\nx = { path = 'absent' }", SUM).cfkit(&["test"]).exits(2).says("absent");
+    package("interactive = true", SUM).cfkit(&["test"]).exits(2).says("no interactor").never_says("AC");
+}
+
+#[test]
+fn a_rust_checker_is_built_again_when_it_or_its_module_changes() {
+    let scratch = package("checker = 'my check.rs'", &printing("anything"));
+    scratch.write("my check.rs", "mod code;\nfn main() { eprintln!(\"because\"); std::process::exit(code::CODE) }");
+    for (code, exit, says) in [("0", 0, "AC"), ("1", 1, "because"), ("3", 2, "the checker"), ("?", 2, "code.rs:1")] {
+        scratch.write("code.rs", format!("pub const CODE: i32 = {code};"));
+        scratch.cfkit(&["test"]).exits(exit).says(says);
+    }
+}
+
+#[test]
+fn an_interactive_problem_shows_its_transcript() {
+    let scratch = package("interactor = 'interact.rs'", &printing("! 7"));
+    scratch.write("interact.rs", "fn main() { assert!(std::io::stdin().lines().next().is_some()); println!(\"yes\") }");
+    scratch.cfkit(&["test"]).exits(0).says("solution:   ! 7\n  interactor: yes");
+}
+
+#[test]
+fn a_package_of_several_binaries_has_a_samples_folder_for_each() {
+    let scratch = Scratch::with("-- Cargo.toml\n[package]\nname = 'round'\n-- src/bin/unfinished.rs\nfn main( {");
+    for (file, name) in [("src/bin/a.rs", "a"), ("src/bin/b/main.rs", "b"), ("examples/c.rs", "c")] {
+        scratch.write(file, printing(name));
+    }
+    scratch.cfkit(&["test"]).exits(2).says("--bin one of: a, b, unfinished");
+    for name in ["a", "b", "c"] {
+        scratch.add(&format!("-- samples/{name}/1.in\n-- samples/{name}/1.out\n{name}\n"));
+    }
+    scratch.cfkit(&["test"]).exits(0).says("round --bin a").says("round --bin b");
+    scratch.cfkit(&["test", "--example", "c"]).exits(0);
+    scratch.cfkit(&["test", "--bin", "z"]).exits(2).says("no bin named z");
+}
+
+#[test]
+fn binaries_of_the_same_name_are_never_confused() {
+    let scratch = Scratch::with("-- Cargo.toml\n[workspace]\nresolver = '3'\nmembers = ['x', 'y']\n");
+    // The last two are workspaces of their own, which Cargo cannot tell apart in a shared target directory.
+    for (folder, name, rest) in [("x", "x", ""), ("y", "y", ""), ("v", "p", "[workspace]"), ("w", "p", "[workspace]")] {
+        scratch.write(format!("{folder}/Cargo.toml"), format!("[package]\nname = '{name}'\n{rest}"));
+        scratch.write(format!("{folder}/src/bin/main.rs"), printing(folder));
+        scratch.add(&format!("-- {folder}/samples/1.in\n-- {folder}/samples/1.out\n{folder}\n"));
+    }
+    for folder in ["x", "y", "v", "w", "x", "v"] {
+        scratch.cfkit_in(folder, &["test"]).exits(0);
+    }
+    scratch.write("x/samples/1.out", "y\n");
+    scratch.cfkit(&["test"]).exits(1).says("1 of 2 problems did not pass: x");
+}
+
+#[cfg(unix)]
+#[test]
+fn nothing_outlives_the_command_however_that_ends() {
+    use std::fs::File;
+    use std::process::{Command, Stdio};
+
+    use cfkit_tests::eventually;
+
+    // The solution and its child share a lock, which is free again only when both have gone.
+    let main = r#"fn main() {
+        let lock = std::fs::File::create(std::env::var("LOCK").unwrap()).unwrap();
+        lock.lock().unwrap();
+        let mut child = std::process::Command::new("sleep").arg("600").stdin(lock).spawn().unwrap();
+        std::fs::write(std::env::var("LOCK").unwrap() + ".held", "").unwrap();
+        child.wait().unwrap();
+    }"#;
+    let scratch = package("time-limit-ms = 600000", main);
+    for (signal, code) in [("INT", Some(130)), ("TERM", None), ("KILL", None)] {
+        let lock = scratch.path(signal);
+        let mut command =
+            scratch.command(cfkit()).arg("test").env("LOCK", &lock).stdout(Stdio::null()).spawn().unwrap();
+        eventually("the solution starts", || lock.with_extension("held").exists());
+        run(Command::new("sh").args(["-c", &format!("kill -s {signal} {}", command.id())])).exits(0);
+        assert_eq!(command.wait().unwrap().code(), code);
+        eventually("the solution and its child end", || File::open(&lock).unwrap().try_lock().is_ok());
+    }
+}
