@@ -1,0 +1,57 @@
+//! What went wrong, and what to do next.
+
+use std::fmt;
+
+/// Why there is no bundle. `Display` gives what happened and where.
+#[derive(Clone, Debug)]
+pub struct Error {
+    pub(crate) cause: Cause,
+    message: String,
+    help: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    /// Cargo, rustc or the request is at fault.
+    Setup,
+    /// The code cannot be read, or holds something that one file cannot express.
+    Refused,
+    /// rustc rejected the bundle.
+    Rejected,
+    TooLarge,
+}
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    pub(crate) fn new(cause: Cause, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Error { cause, message: message.into(), help: help.into() }
+    }
+
+    pub(crate) fn setup(message: impl Into<String>, help: impl Into<String>) -> Self {
+        Error::new(Cause::Setup, message, help)
+    }
+
+    pub(crate) fn with_note(mut self, note: &str) -> Self {
+        self.message += &format!("\n  {note}");
+        self
+    }
+
+    /// What to do next.
+    pub fn help(&self) -> &str {
+        &self.help
+    }
+
+    /// Whether the toolchain or the request is at fault, rather than the solution.
+    pub fn is_setup(&self) -> bool {
+        self.cause == Cause::Setup
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,116 @@
+//! How many tokens a macro variable such as `$x:ty` takes.
+
+use super::item::skip_visibility;
+use super::{Kind, Token, Tokens};
+use syn::parse::{ParseStream, Parser};
+
+/// Bounds the parser's recursion on a chain such as `- - - x`.
+const MAX_TOKENS: usize = 4096;
+
+/// The length of the fragment that starts `tokens`, for a macro defined in `edition`.
+pub fn length(specifier: &str, tokens: &[Token], edition: u16) -> Option<usize> {
+    let first = tokens.first();
+    let captured = first.filter(|token| token.kind == Kind::Fragment).map(|token| token.text);
+    if specifier == "vis" {
+        return Some(if captured == Some("vis") { 1 } else { skip_visibility(tokens, 0) });
+    }
+    let first = first?;
+    let one = |matches: bool| matches.then_some(1);
+    let is_new_expr = specifier == "expr" && edition >= 2024;
+    match specifier {
+        "tt" => Some(1),
+        "ident" => one(matches!(first.kind, Kind::Ident | Kind::DollarCrate) && !first.is("_")),
+        "lifetime" => one(first.kind == Kind::Lifetime),
+        "block" => one(first.is("{") || captured == Some("block")),
+        "literal" if first.is("-") => length(specifier, &tokens[1..], edition).map(|length| length + 1),
+        "literal" if matches!(captured, Some("literal" | "expr" | "expr_2021")) => {
+            one(length(specifier, first.inner(), edition) == Some(first.inner().len()))
+        }
+        "literal" => one(first.kind == Kind::Literal || first.is("true") || first.is("false")),
+        "expr" | "expr_2021" if first.is("let") || (!is_new_expr && (first.is("_") || first.is("const"))) => None,
+        "ty" if first.kind == Kind::Lifetime => None,
+        _ if captured.is_some_and(|held| !can_start(held, specifier)) => None,
+        "item" | "stmt" | "meta" if captured == Some(specifier) => Some(1),
+        "item" => super::item::outline(&opened(tokens), 0).map(|outline| closed_length(tokens, outline.end)),
+        "stmt" if first.is("let") => Some(tokens.iter().position(|token| token.is(";")).unwrap_or(tokens.len())),
+        "stmt" if first.kind == Kind::Ident && !first.is_name() => {
+            length("item", tokens, edition).or_else(|| parsed("expr", tokens, edition))
+        }
+        _ => parsed(specifier, tokens, edition),
+    }
+}
+
+/// Whether a fragment captured as `held` can begin one that is `wanted`.
+fn can_start(held: &str, wanted: &str) -> bool {
+    match wanted {
+        "expr" | "expr_2021" => matches!(held, "expr" | "expr_2021" | "literal" | "path" | "block"),
+        "ty" => matches!(held, "ty" | "path"),
+        "pat" | "pat_param" => !matches!(held, "item" | "stmt" | "block" | "vis"),
+        "path" | "meta" => !matches!(held, "item" | "block" | "vis"),
+        _ => true,
+    }
+}
+
+/// The tokens up to the first `;`, with captured visibilities and blocks shown as the tokens that they hold.
+fn opened(tokens: &[Token]) -> Vec<Token> {
+    let end = tokens.iter().position(|token| token.is(";")).map_or(tokens.len(), |index| index + 1);
+    tokens[..end.min(MAX_TOKENS)].iter().flat_map(shown).cloned().collect()
+}
+
+fn shown(token: &Token) -> &[Token] {
+    let is_open = token.kind == Kind::Fragment && matches!(token.text, "vis" | "block");
+    if is_open { token.inner() } else { std::slice::from_ref(token) }
+}
+
+fn closed_length(tokens: &[Token], opened_length: usize) -> usize {
+    let mut seen = 0;
+    let is_inside = |token: &&Token| {
+        let was_short = seen < opened_length;
+        seen += shown(token).len();
+        was_short
+    };
+    tokens.iter().take_while(is_inside).count()
+}
+
+/// Asks syn. A fragment seldom spans a comma, so the text is extended one comma at a time, which keeps lists linear.
+fn parsed(specifier: &str, tokens: &[Token], edition: u16) -> Option<usize> {
+    let (mut text, mut ends) = (String::new(), Vec::new());
+    for (index, token) in tokens.iter().enumerate().take(MAX_TOKENS) {
+        // What a group holds cannot change where the fragment ends.
+        text += match (token.kind, token.text) {
+            (Kind::Fragment, "block") | (Kind::Group, "{") => "{}",
+            (Kind::Group, "(") => "()",
+            (Kind::Group, _) => "[x]",
+            (Kind::Fragment, _) | (Kind::Ident, "gen" | "try") => "x",
+            _ => token.text,
+        };
+        ends.push(text.len());
+        text.push(' ');
+        let next = tokens.at(index + 1);
+        if matches!(next, "" | "," | ";" | "=>") {
+            match stop(specifier, &text, edition) {
+                Some(offset) => return Some(ends.partition_point(|&end| end <= offset)).filter(|&length| length > 0),
+                None if next != "," => return None,
+                None => {}
+            }
+        }
+    }
+    None
+}
+
+/// The offset of the first token that the fragment leaves.
+fn stop(specifier: &str, text: &str, edition: u16) -> Option<usize> {
+    let parser = |input: ParseStream<'_>| {
+        match specifier {
+            "ty" => drop(input.parse::<syn::Type>()?),
+            "path" => drop(input.parse::<syn::TypePath>()?),
+            "meta" => drop(input.parse::<syn::Meta>()?),
+            "pat" if edition >= 2021 => drop(syn::Pat::parse_multi_with_leading_vert(input)?),
+            "pat" | "pat_param" => drop(syn::Pat::parse_single(input)?),
+            _ => drop(input.parse::<syn::Expr>()?),
+        }
+        let offset = if input.is_empty() { text.len() } else { input.span().byte_range().start };
+        input.parse::<proc_macro2::TokenStream>().map(|_| offset)
+    };
+    parser.parse_str(text).ok()
+}

@@ -1,0 +1,180 @@
+//! Tokens, and the few shapes that every stage looks for in them.
+
+use std::rc::Rc;
+
+/// A token's position among all the sources read. Copies made by macro expansion keep it. Zero is nowhere.
+pub type Id = u32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Ident,
+    Lifetime,
+    Literal,
+    Punct,
+    /// Delimited tokens; the text is the opening delimiter.
+    Group,
+    /// `$crate` in an expansion.
+    DollarCrate,
+    /// What a macro variable captured, opaque to further matching; the text is the specifier, such as `expr`.
+    Fragment,
+}
+
+#[derive(Clone, Debug)]
+pub struct Token {
+    pub id: Id,
+    /// If a macro's body made this token, the outermost call; otherwise zero.
+    pub site: Id,
+    pub kind: Kind,
+    /// Whether it is written inside a macro's arguments or definition.
+    pub in_macro: bool,
+    pub text: &'static str,
+    /// The white space and comments before it.
+    pub before: &'static str,
+    pub group: Option<Rc<Group>>,
+}
+
+#[derive(Debug)]
+pub struct Group {
+    pub tokens: Vec<Token>,
+    pub close: Token,
+}
+
+const KEYWORDS: [&str; 34] = [
+    "as", "async", "await", "break", "const", "continue", "dyn", "else", "enum", "extern", "false", "fn", "for", "if",
+    "impl", "in", "let", "loop", "match", "mod", "move", "mut", "pub", "ref", "return", "static", "struct", "trait",
+    "true", "type", "unsafe", "use", "where", "while",
+];
+
+impl Token {
+    pub fn is(&self, text: &str) -> bool {
+        self.text == text && self.kind != Kind::Fragment
+    }
+
+    /// Where the token is written or, if a macro made it, where that was called.
+    pub fn origin(&self) -> Id {
+        if self.site == 0 { self.id } else { self.site }
+    }
+
+    /// An identifier as rustc compares it.
+    pub fn name(&self) -> &'static str {
+        self.text.strip_prefix("r#").unwrap_or(self.text)
+    }
+
+    /// Whether this can be a segment of a path.
+    pub fn is_name(&self) -> bool {
+        self.kind == Kind::DollarCrate || (self.kind == Kind::Ident && !KEYWORDS.contains(&self.text))
+    }
+
+    /// A group's contents; nothing for any other token.
+    pub fn inner(&self) -> &[Token] {
+        self.group.as_ref().map_or(&[], |group| &group.tokens)
+    }
+
+    pub fn close(&self) -> &Token {
+        self.group.as_ref().map_or(self, |group| &group.close)
+    }
+
+    pub fn with_inner(&self, tokens: Vec<Token>) -> Token {
+        let close = Token { group: None, ..self.close().clone() };
+        Token { group: Some(Rc::new(Group { tokens, close })), ..self.clone() }
+    }
+
+    pub fn string(&self) -> Option<String> {
+        let is_string = self.kind == Kind::Literal && self.text.starts_with(['"', 'r']);
+        is_string.then(|| syn::parse_str::<syn::LitStr>(self.text).ok()).flatten().map(|literal| literal.value())
+    }
+
+    /// How many angle brackets this opens, or closes if negative.
+    pub fn angles(&self) -> i32 {
+        match self.text {
+            "<" => 1,
+            "<<" => 2,
+            ">" | ">=" => -1,
+            ">>" | ">>=" => -2,
+            _ => 0,
+        }
+    }
+}
+
+pub trait Tokens {
+    /// The text of a token, or nothing beyond either end.
+    fn at(&self, index: usize) -> &'static str;
+    /// The text of the token `back` places before `index`.
+    fn before(&self, index: usize, back: usize) -> &'static str;
+    /// Calls `visit` on this sequence and on the contents of every group within it.
+    fn walk(&self, visit: &mut dyn FnMut(&[Token]));
+    /// The tokens as plain text.
+    fn spelled(&self) -> String;
+}
+
+impl Tokens for [Token] {
+    fn at(&self, index: usize) -> &'static str {
+        self.get(index).map_or("", |token| token.text)
+    }
+
+    fn before(&self, index: usize, back: usize) -> &'static str {
+        self.at(index.wrapping_sub(back))
+    }
+
+    fn walk(&self, visit: &mut dyn FnMut(&[Token])) {
+        visit(self);
+        self.iter().filter(|token| token.group.is_some()).for_each(|token| token.inner().walk(visit));
+    }
+
+    fn spelled(&self) -> String {
+        let spell = |token: &Token| match token.kind {
+            Kind::Group => format!("{}{}{}", token.text, token.inner().spelled(), token.close().text),
+            Kind::Fragment => token.inner().spelled(),
+            _ => token.text.into(),
+        };
+        self.iter().map(spell).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// Whether a group at `index` would hold the arguments of a macro call.
+pub fn is_call(tokens: &[Token], index: usize) -> bool {
+    tokens.before(index, 1) == "!" && index >= 2 && tokens[index - 2].is_name()
+}
+
+/// Splits a list of types, fields or attributes at the commas outside angle brackets.
+pub fn split_commas(tokens: &[Token]) -> Vec<&[Token]> {
+    let mut depth = 0;
+    let is_separator = |token: &Token| {
+        depth += token.angles();
+        depth <= 0 && token.is(",")
+    };
+    tokens.split(is_separator).filter(|part| !part.is_empty()).collect()
+}
+
+/// `a::b::c`, up to any generic arguments.
+#[derive(Clone, Debug, Default)]
+pub struct Path {
+    pub leading_colons: Option<Token>,
+    pub segments: Vec<Token>,
+}
+
+impl Path {
+    /// The path that starts at `start`, and the index after it.
+    pub fn parse(tokens: &[Token], start: usize) -> Option<(Path, usize)> {
+        let leading_colons = tokens.get(start).filter(|token| token.is("::")).cloned();
+        let mut index = start + usize::from(leading_colons.is_some());
+        let mut segments = vec![tokens.get(index).filter(|token| token.is_name())?.clone()];
+        while tokens.at(index + 1) == "::" && tokens.get(index + 2).is_some_and(Token::is_name) {
+            index += 2;
+            segments.push(tokens[index].clone());
+        }
+        Some((Path { leading_colons, segments }, index + 1))
+    }
+
+    pub fn first(&self) -> &Token {
+        self.leading_colons.as_ref().unwrap_or(&self.segments[0])
+    }
+
+    pub fn last(&self) -> &Token {
+        &self.segments[self.segments.len() - 1]
+    }
+
+    pub fn is_bare(&self) -> bool {
+        self.leading_colons.is_none() && self.segments.len() == 1
+    }
+}
