@@ -52,7 +52,9 @@ impl Program<'_> {
         let item = outline(tokens, 0).filter(|_| krate.package.name == "proconio-derive")?;
         match (name, item.sort) {
             ("fastout", "fn") => self.fastout(&tokens[item.end - 1], cfg),
-            ("derive_readable", "struct") if cfg.is_empty() => self.derive_readable(&tokens[item.keyword + 1..item.end]),
+            ("derive_readable", "struct") if cfg.is_empty() => {
+                self.derive_readable(&tokens[item.keyword + 1..item.end])
+            }
             _ => None,
         }
     }
@@ -82,8 +84,11 @@ impl Program<'_> {
         for field in split_commas(fields.inner()) {
             let start = skip_visibility(field, skip_attributes(field, 0));
             let (head, kind) = field.split_at_checked(start + if fields.is("{") { 2 } else { 0 })?;
-            let (before, kind) = (kind.first()?.before, [&[Token { before: "", ..kind[0].clone() }], &kind[1..]].concat());
-            let reader = [vec![Token { before, ..code("<").remove(0) }], kind, code(" as ::proconio::source::Readable>")].concat();
+            let (before, kind) =
+                (kind.first()?.before, [&[Token { before: "", ..kind[0].clone() }], &kind[1..]].concat());
+            let reader =
+                [vec![Token { before, ..code("<").remove(0) }], kind, code(" as ::proconio::source::Readable>")]
+                    .concat();
             declared.extend([head, &reader, &code("::Output,")].concat());
             read.extend([&head[start..], &reader, &code("::read(source),")].concat());
         }
@@ -93,7 +98,9 @@ impl Program<'_> {
         ));
         let (mut value, mut replacement) = (code(name), Vec::new());
         if fields.group.is_some() {
-            value.extend(code(if fields.is("{") { "{}" } else { "()" }).iter().map(|group| group.with_inner(read.clone())));
+            value.extend(
+                code(if fields.is("{") { "{}" } else { "()" }).iter().map(|group| group.with_inner(read.clone())),
+            );
             replacement.push(Token { id: 0, ..fields.with_inner(declared) });
         }
         replacement.extend(code(if last.is(";") { ";" } else { "" }));

@@ -69,6 +69,7 @@ pub struct Bundle {
     source: String,
     edition: u16,
     rustc: Rustc,
+    inputs: Vec<PathBuf>,
 }
 
 impl Bundle {
@@ -84,6 +85,12 @@ impl Bundle {
     /// The bytes that the judge may count: each line break is two.
     pub fn size(&self) -> usize {
         render::size(&self.source)
+    }
+
+    /// Whether the bundler read `file` as source code.
+    pub fn is_made_from(&self, file: &Path) -> bool {
+        file.canonicalize()
+            .is_ok_and(|file| self.inputs.iter().any(|input| input.canonicalize().is_ok_and(|it| it == file)))
     }
 
     /// Builds the file with the judge's flags.
@@ -119,9 +126,11 @@ pub fn bundle(request: &Request) -> std::result::Result<Bundle, Error> {
             Cause::Rejected => Err(error),
         })
     };
-    std::thread::scope(|threads| match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(threads, work) {
-        Ok(worker) => worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        Err(error) => Err(Error::setup(format!("cannot start a thread: {error}"), "free some memory")),
+    std::thread::scope(|threads| {
+        match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(threads, work) {
+            Ok(worker) => worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(error) => Err(Error::setup(format!("cannot start a thread: {error}"), "free some memory")),
+        }
     })
 }
 
@@ -141,7 +150,8 @@ fn attempt(graph: &resolve::Graph, request: &Request, keep: Keep) -> Result<Bund
             check::check(&program, &mut sections, &rustc)?;
         }
         if fits(&sections) {
-            return doubt.map_or(Ok(Bundle { source: render::join(&sections), edition: graph.edition(), rustc }), Err);
+            let (source, inputs) = (render::join(&sections), program.sources.paths());
+            return doubt.map_or(Ok(Bundle { source, edition: graph.edition(), rustc, inputs }), Err);
         }
     }
     Err(render::too_large(&program, &sections, request.max_bytes))

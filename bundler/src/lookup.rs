@@ -93,7 +93,8 @@ impl Program<'_> {
                     Some(scope) => self.find(scope, segment.name(), space_of(index), Some(asker), true),
                     None => Vec::new(),
                 };
-                if inner.is_empty() && !outer.node.is_some_and(|node| matches!(self.nodes[node].sort, Sort::Module(_))) {
+                if inner.is_empty() && !outer.node.is_some_and(|node| matches!(self.nodes[node].sort, Sort::Module(_)))
+                {
                     members_from = members_from.min(index);
                     inner.push(Found { node: outer.node, via: Vec::new() });
                 } else if inner.iter().any(|hit| hit.node.is_none()) {
@@ -123,7 +124,8 @@ impl Program<'_> {
         let if_type = |found: Vec<Found>| if is_type { found } else { Vec::new() };
         match first.text {
             "crate" => {
-                let krate = if first.kind == Kind::DollarCrate { self.sources.file(first.id).krate } else { place.krate };
+                let krate =
+                    if first.kind == Kind::DollarCrate { self.sources.file(first.id).krate } else { place.krate };
                 return (Start::CrateKeyword(krate), if_type(vec![Found::node(self.root(krate))]));
             }
             "self" => return (Start::InScope, if_type(self.module_at(place.scope, 0))),
@@ -151,7 +153,9 @@ impl Program<'_> {
         if space == MACRO {
             for krate in self.crates[&place.krate].macro_use.clone() {
                 let root = self.root(krate);
-                found.extend(self.contents(root).map(|scope| self.find(scope, name, MACRO, None, false)).unwrap_or_default());
+                found.extend(
+                    self.contents(root).map(|scope| self.find(scope, name, MACRO, None, false)).unwrap_or_default(),
+                );
             }
             if !found.is_empty() {
                 return (Start::MacroUse, found);
@@ -255,7 +259,14 @@ impl Program<'_> {
     }
 
     /// What `name` means in `scope` to code in `asker`. If the name `must_exist`, a glob of std may be its source.
-    fn find(&mut self, scope: ScopeId, name: &str, space: Spaces, asker: Option<ScopeId>, must_exist: bool) -> Vec<Found> {
+    fn find(
+        &mut self,
+        scope: ScopeId,
+        name: &str,
+        space: Spaces,
+        asker: Option<ScopeId>,
+        must_exist: bool,
+    ) -> Vec<Found> {
         let mut found = Vec::new();
         let from_std = self.search(scope, asker, &mut |program, scope, asker, via| {
             let mut is_settled = false;
@@ -286,7 +297,8 @@ impl Program<'_> {
                 continue;
             }
             // A glob passes on only what both its own module and the asker can see.
-            let both = asker.and_then(|asker| self.outward(scope).find(|&outer| self.outward(asker).any(|s| s == outer)));
+            let both =
+                asker.and_then(|asker| self.outward(scope).find(|&outer| self.outward(asker).any(|s| s == outer)));
             for glob in self.scopes[scope].globs.clone() {
                 if !self.is_visible(glob, asker) {
                     continue;
@@ -323,7 +335,9 @@ impl Program<'_> {
     fn imported(&mut self, node: NodeId, space: Spaces) -> Rc<[Found]> {
         let (key, scope) = ((node, space), self.nodes[node].place.scope);
         let under_way = &mut self.lookups.under_way;
-        if let Some(guess) = under_way.open.contains(&key).then(Rc::default).or_else(|| under_way.provisional.get(&key).cloned()) {
+        if let Some(guess) =
+            under_way.open.contains(&key).then(Rc::default).or_else(|| under_way.provisional.get(&key).cloned())
+        {
             under_way.cycles_met += 1;
             return guess;
         }

@@ -263,7 +263,8 @@ impl<'g> Program<'g> {
     /// Says that the code at `id` cannot be bundled.
     pub fn refusal(&self, id: Id, reason: &str, help: &str) -> Error {
         let package = &self.graph.crates[self.sources.file(id).krate].package;
-        let message = format!("cannot bundle {} {}: {}: {reason}", package.name, package.version, self.file_and_line(id));
+        let message =
+            format!("cannot bundle {} {}: {}: {reason}", package.name, package.version, self.file_and_line(id));
         Error::new(Cause::Refused, message, help)
     }
 }

@@ -19,7 +19,8 @@ impl Program<'_> {
             rules = self.qualify_calls(&rules);
         }
         let krate = &self.graph.crates[place.krate];
-        let definition = Macro::parse(&rules, self.graph.crates[self.sources.file(tokens[item.keyword].id).krate].edition);
+        let definition =
+            Macro::parse(&rules, self.graph.crates[self.sources.file(tokens[item.keyword].id).krate].edition);
         let is_written_here = !tokens[item.keyword].in_macro;
         for arm in &definition.arms {
             let part = self.add(Sort::Part, &[], &self.inside(node));
@@ -71,7 +72,10 @@ impl Program<'_> {
                 if is_list && inner.before(inner.len(), 1) != "[" {
                     after_repetition = index + length;
                 }
-            } else if token.is("{") && !is_call(tokens, index) && !tokens[..index].iter().rev().take(4).any(|t| t.is("macro_rules")) {
+            } else if token.is("{")
+                && !is_call(tokens, index)
+                && !tokens[..index].iter().rev().take(4).any(|t| t.is("macro_rules"))
+            {
                 self.note_template_items(token.inner(), true);
             }
         }
@@ -148,7 +152,8 @@ impl Program<'_> {
                 None => {}
             }
         }
-        self.nodes[node].sort = Sort::Call(Rc::new(Call { path: call.path.clone(), arguments: call.arguments.clone(), arms }));
+        self.nodes[node].sort =
+            Sort::Call(Rc::new(Call { path: call.path.clone(), arguments: call.arguments.clone(), arms }));
     }
 
     /// Expands calls that need names resolved. What they make may resolve further calls, so this goes in rounds.

@@ -36,11 +36,15 @@ impl Program<'_> {
         if let Some(known) = on_every_platform(name.text, value.as_deref()) {
             return known;
         }
-        let spelled = value.as_ref().map_or_else(|| name.name().to_owned(), |value| format!("{}={value:?}", name.name()));
+        let spelled =
+            value.as_ref().map_or_else(|| name.name().to_owned(), |value| format!("{}={value:?}", name.name()));
         let described = &self.graph.crates[krate];
         let is_on = (name.is("feature") && value.is_some_and(|value| described.features.contains(&value)))
             || crate::builtin::forced_cfg(described) == Some(&spelled)
-            || self.graph.build(krate).is_ok_and(|build| build.cfgs.iter().any(|cfg| cfg.replace(" = ", "=") == spelled));
+            || self
+                .graph
+                .build(krate)
+                .is_ok_and(|build| build.cfgs.iter().any(|cfg| cfg.replace(" = ", "=") == spelled));
         let edit = match (is_on, are_written_together(predicate)) {
             (false, _) => Edit::Same,
             (true, true) => Edit::TextThrough(predicate[predicate.len() - 1].id, "all()".into()),

@@ -29,7 +29,9 @@ impl Program<'_> {
                     _ => drop(tokens.drain(index..index + 3)),
                 }
             }
-            tokens.extend(crate::builtin::addition(krate).map(|code| self.sources.snippet(code, &file)).unwrap_or_default());
+            tokens.extend(
+                crate::builtin::addition(krate).map(|code| self.sources.snippet(code, &file)).unwrap_or_default(),
+            );
             file = file.with_inner(tokens);
             self.loaded(place.krate).files[0] = file.clone();
         }
@@ -51,7 +53,8 @@ impl Program<'_> {
         if open_files.len() == MAX_FILE_DEPTH {
             return Err(refuse(self, None, &format!("files nest deeper than the limit of {MAX_FILE_DEPTH}")));
         }
-        let mut file = self.sources.read(path, place.krate, krate.is_local()).map_err(|(at, why)| refuse(self, at, &why))?;
+        let mut file =
+            self.sources.read(path, place.krate, krate.is_local()).map_err(|(at, why)| refuse(self, at, &why))?;
         if krate.edition == 2015 {
             file = file.with_inner(escape_later_keywords(file.inner()));
         }
@@ -108,7 +111,11 @@ impl Program<'_> {
         let is_conditional_path = |a: &[Token]| a.at(0) == "cfg_attr" && a.spelled().contains(", path = ");
         if attributes(item).any(is_conditional_path) {
             let reason = "the module's file depends on the platform or the profile";
-            return Err(self.refusal(last.id, reason, "declare the module twice, each with its own #[cfg] and #[path]"));
+            return Err(self.refusal(
+                last.id,
+                reason,
+                "declare the module twice, each with its own #[cfg] and #[path]",
+            ));
         }
         let path = attributes(item).find(|attribute| attribute.at(0) == "path").and_then(|a| a.get(2)?.string());
         let path = path.map(|path| folder.of_paths.join(path));
@@ -133,7 +140,8 @@ impl Program<'_> {
 /// Edition 2015 lets these be names, and no later edition can even parse that.
 fn escape_later_keywords(tokens: &[Token]) -> Vec<Token> {
     let escape = |(index, token): (usize, &Token)| {
-        let starts_type = |next: &Token| next.is_name() || matches!(next.text, "for" | "$") || next.kind == Kind::Lifetime;
+        let starts_type =
+            |next: &Token| next.is_name() || matches!(next.text, "for" | "$") || next.kind == Kind::Lifetime;
         let is_name = match token.text {
             "async" | "await" | "try" => true,
             "dyn" => !tokens.get(index + 1).is_some_and(starts_type),

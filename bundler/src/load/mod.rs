@@ -59,7 +59,8 @@ impl Program<'_> {
     fn collect(&mut self, tokens: &[Token], place: &mut Place, pending: &mut Vec<NodeId>) {
         let (mut index, mut code_start) = (0, 0);
         while index < tokens.len() {
-            if (tokens.at(index), tokens.at(index + 1), tokens.at(index + 2)) == ("#", "!", "[") && index == code_start {
+            if (tokens.at(index), tokens.at(index + 1), tokens.at(index + 2)) == ("#", "!", "[") && index == code_start
+            {
                 (index, code_start) = (index + 3, index + 3);
                 continue;
             }

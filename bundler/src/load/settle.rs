@@ -129,7 +129,13 @@ impl Program<'_> {
     }
 
     /// If a `cfg_if!` whose choice is known starts at `index`: the chosen code, and the index after the call.
-    fn cfg_if(&mut self, krate: CrateId, tokens: &[Token], index: usize, purpose: Purpose) -> Option<(Vec<Token>, usize)> {
+    fn cfg_if(
+        &mut self,
+        krate: CrateId,
+        tokens: &[Token],
+        index: usize,
+        purpose: Purpose,
+    ) -> Option<(Vec<Token>, usize)> {
         if !tokens[index].is("cfg_if") || purpose != Purpose::Source || krate == SOLUTION {
             return None;
         }
@@ -181,7 +187,8 @@ fn open_fragments(tokens: &[Token]) -> Vec<Token> {
 
 /// The end of the item, statement, field, arm or argument at `start`. When that is in doubt, it is left to rustc.
 fn attributed_end(tokens: &[Token], start: usize) -> Option<usize> {
-    if let Some(item) = outline(tokens, start).filter(|item| item.sort != "const" || tokens.at(item.keyword + 2) == ":") {
+    if let Some(item) = outline(tokens, start).filter(|item| item.sort != "const" || tokens.at(item.keyword + 2) == ":")
+    {
         let is_generic = tokens[..start].iter().rev().take_while(|t| !t.is(";") && !t.is("{")).any(|t| t.is("<"));
         return (!is_generic).then_some(item.end + usize::from(tokens.at(item.end) == ","));
     }

@@ -162,7 +162,8 @@ impl Marker<'_, '_> {
         let mut named = Vec::new();
         if !unseen.is_empty() {
             self.program.crates[&krate].files.walk(&mut |tokens| {
-                let is_path = |&at: &usize| tokens.at(at + 1) == "::" || matches!(tokens.before(at, 1), "use" | "crate");
+                let is_path =
+                    |&at: &usize| tokens.at(at + 1) == "::" || matches!(tokens.before(at, 1), "use" | "crate");
                 named.extend((0..tokens.len()).filter(is_path).filter_map(|at| unseen.remove(tokens[at].name())));
             });
         }

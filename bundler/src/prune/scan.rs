@@ -124,9 +124,12 @@ impl Marker<'_, '_> {
         let spaces = [MACRO, VALUE, TYPE].into_iter().filter(|space| own_spaces & space != 0);
         let all: Vec<_> = spaces.map(|space| self.program.resolve_import(node, &import.path, space)).collect();
         let rank = |hit: &Found| hit.node.map(|target| self.program.nodes[target].live.is_some());
-        let Some(resolution) = all.into_iter().max_by_key(|one| one.found.iter().map(rank).max()) else { return Ok(()) };
+        let Some(resolution) = all.into_iter().max_by_key(|one| one.found.iter().map(rank).max()) else {
+            return Ok(());
+        };
         self.use_path(&import.path, &resolution, &place, true)?;
-        let is_single = import.path.segments.len() == 1 && !self.program.nodes[node].tokens.iter().any(|t| t.is("self"));
+        let is_single =
+            import.path.segments.len() == 1 && !self.program.nodes[node].tokens.iter().any(|t| t.is("self"));
         self.program.relocate_path(&import.path, &resolution, &place, is_single && import.form == ImportForm::Name);
         self.refuse_unportable(&import.path, &resolution, &place)
     }
@@ -149,7 +152,8 @@ impl Marker<'_, '_> {
             self.mark(definition);
         }
         if !call.arms.is_empty() && call.arms.iter().all(|(_, arm)| arm.is_none()) && self.unfollowed.is_none() {
-            let reason = format!("the bundler cannot follow this call of `{}!` within its limits", call.path.last().text);
+            let reason =
+                format!("the bundler cannot follow this call of `{}!` within its limits", call.path.last().text);
             self.unfollowed = Some(self.program.refusal(call.site(), &reason, "write the code without this macro"));
         }
         // A macro under an open cfg may give way to std's of the same name.

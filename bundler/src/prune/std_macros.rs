@@ -11,7 +11,13 @@ use unicode_normalization::UnicodeNormalization;
 
 impl Marker<'_, '_> {
     /// `written` is the call from its path to its arguments.
-    pub(super) fn visit_std_call(&mut self, call: &Call, written: &[Token], arguments: &[Token], place: &Place) -> Result<()> {
+    pub(super) fn visit_std_call(
+        &mut self,
+        call: &Call,
+        written: &[Token],
+        arguments: &[Token],
+        place: &Place,
+    ) -> Result<()> {
         let (name, program) = (call.path.last().name(), &mut *self.program);
         let value = match name {
             "cfg" => {
@@ -41,7 +47,9 @@ impl Marker<'_, '_> {
                 let name = program.constant(arguments, place).ok_or_else(|| program.unknown_constant(call))?;
                 match program.graph.env(place.krate, &name) {
                     Some(value) => format!("::std::option::Option::Some({value:?})"),
-                    None if name.starts_with("CARGO") || name == "OUT_DIR" => "::std::option::Option::None::<&str>".into(),
+                    None if name.starts_with("CARGO") || name == "OUT_DIR" => {
+                        "::std::option::Option::None::<&str>".into()
+                    }
                     None => return Ok(()),
                 }
             }
@@ -83,7 +91,8 @@ impl Marker<'_, '_> {
         if matches!(name, "write" | "writeln") {
             self.mention("write_fmt", true, place);
         }
-        for literal in arguments.iter().filter(|token| token.kind == Kind::Literal && token.text.contains(['{', '\\'])) {
+        for literal in arguments.iter().filter(|token| token.kind == Kind::Literal && token.text.contains(['{', '\\']))
+        {
             for name in captured_names(&literal.string().unwrap_or_default()) {
                 let name = Token { kind: Kind::Ident, text: intern(&name), ..literal.clone() };
                 self.refer(&Path { leading_colons: None, segments: vec![name] }, VALUE, place)?;

@@ -56,10 +56,13 @@ impl Program<'_> {
             Start::Extern(Extern::Crate(krate)) => {
                 // The solution's own top level sees the module as it saw the crate.
                 let is_at_top = place.krate == SOLUTION && first.site == 0 && self.modules(place.scope).len() == 1;
-                let is_seen = is_at_top && krate != SOLUTION && self.lexical(first.name(), TYPE, place.scope).is_empty();
+                let is_seen =
+                    is_at_top && krate != SOLUTION && self.lexical(first.name(), TYPE, place.scope).is_empty();
                 if is_seen && self.module_name(krate) == first.text { first.text.into() } else { self.path_to(krate) }
             }
-            Start::Extern(Extern::Std) if place.krate != SOLUTION && !matches!(first.text, "std" | "core") => "::std".into(),
+            Start::Extern(Extern::Std) if place.krate != SOLUTION && !matches!(first.text, "std" | "core") => {
+                "::std".into()
+            }
             Start::Textual | Start::MacroUse => {
                 let Some(name) = resolution.found.iter().find_map(|hit| self.exported_name(hit.node?)) else { return };
                 if resolution.start == Start::MacroUse { format!("crate::{name}") } else { name }
@@ -109,7 +112,8 @@ impl Program<'_> {
     /// `#[macro_export]` puts a macro at the root of the whole file, so a library's gets its module's name in front.
     fn exported_name(&mut self, node: NodeId) -> Option<String> {
         let (definition, krate) = (&self.nodes[node], self.nodes[node].place.krate);
-        let is_exported = matches!(definition.sort, Sort::Macro(_)) && has_attribute(&definition.tokens, "macro_export");
+        let is_exported =
+            matches!(definition.sort, Sort::Macro(_)) && has_attribute(&definition.tokens, "macro_export");
         (is_exported && krate != SOLUTION).then(|| format!("{}__{}", self.module_name(krate), self.nodes[node].name))
     }
 
@@ -144,7 +148,8 @@ impl Program<'_> {
     /// What `pat` and `expr` match grew in editions 2021 and 2024; the call must match as it did under Cargo.
     fn keep_matching(&mut self, node: NodeId, call: &Call) -> Result<()> {
         let Sort::Macro(definition) = self.nodes[node].sort.clone() else { return Ok(()) };
-        let (edition, choice) = (self.graph.edition(), |edition: u16| definition.choice(call.arguments.inner(), edition));
+        let (edition, choice) =
+            (self.graph.edition(), |edition: u16| definition.choice(call.arguments.inner(), edition));
         if definition.edition == edition || choice(definition.edition) == choice(edition) {
             return Ok(());
         }

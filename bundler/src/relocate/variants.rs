@@ -55,12 +55,21 @@ fn rules(program: &Program<'_>, definition: NodeId) -> Option<Token> {
     program.nodes[definition].tokens.iter().rfind(|token| token.kind == Kind::Group).cloned()
 }
 
-fn copy_arms(program: &mut Program<'_>, node: NodeId, uses: &BTreeMap<(usize, usize), Id>, plan: &mut Plan) -> Result<()> {
+fn copy_arms(
+    program: &mut Program<'_>,
+    node: NodeId,
+    uses: &BTreeMap<(usize, usize), Id>,
+    plan: &mut Plan,
+) -> Result<()> {
     let (Sort::Macro(definition), Some(rules)) = (program.nodes[node].sort.clone(), rules(program, node)) else {
         return Ok(());
     };
     if rules.in_macro {
-        return Err(program.refusal(rules.id, "a macro that a macro defines means something else to each caller", HELP));
+        return Err(program.refusal(
+            rules.id,
+            "a macro that a macro defines means something else to each caller",
+            HELP,
+        ));
     }
     let mut arms = Vec::new();
     for (&(class, arm), &site) in uses {
@@ -154,7 +163,11 @@ fn check_arguments(program: &mut Program<'_>, call: &Call, plan: &Plan) -> Resul
             && definition.choice(&arguments, definition.edition).map(|(arm, _)| arm) != arm
         {
             let reason = format!("`{}!` takes apart a path that is longer in a bundle", call.path.last().text);
-            return Err(program.refusal(call.site(), &reason, "import the item with `use`, and pass the macro its name"));
+            return Err(program.refusal(
+                call.site(),
+                &reason,
+                "import the item with `use`, and pass the macro its name",
+            ));
         }
     }
     Ok(())
@@ -163,7 +176,9 @@ fn check_arguments(program: &mut Program<'_>, call: &Call, plan: &Plan) -> Resul
 fn with_paths_edited(program: &mut Program<'_>, tokens: &[Token], plan: &Plan) -> Vec<Token> {
     let edit = |token: &Token| match plan.get(&token.id) {
         _ if token.kind == Kind::Group => vec![token.with_inner(with_paths_edited(program, token.inner(), plan))],
-        Some(Edit::Text(text)) if token.group.is_none() && !text.starts_with('$') => program.sources.snippet(text, token),
+        Some(Edit::Text(text)) if token.group.is_none() && !text.starts_with('$') => {
+            program.sources.snippet(text, token)
+        }
         _ => vec![token.clone()],
     };
     tokens.iter().flat_map(edit).collect()

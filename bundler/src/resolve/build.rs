@@ -30,7 +30,8 @@ impl Graph {
     pub fn build(&self, id: CrateId) -> Result<&Build> {
         let krate = &self.crates[id];
         let outcome = krate.build.get_or_init(|| {
-            if !krate.package.targets.iter().any(|target| target.is("custom-build")) || crate::builtin::skips_build(krate)
+            if !krate.package.targets.iter().any(|target| target.is("custom-build"))
+                || crate::builtin::skips_build(krate)
             {
                 return Ok(Build::default());
             }

@@ -138,9 +138,9 @@ fn features<'a>(metadata: &'a Metadata, tree: &str) -> FxHashMap<&'a str, BTreeS
         let (label, place) = rest.split_once(" (").map_or((rest, ""), |(a, b)| (a, b.strip_suffix(')').unwrap_or(b)));
         let is_there = |package: &&&Package| match &package.source {
             None => package.dir().as_os_str() == place,
-            Some(source) => source.strip_prefix("git+").map_or(place.is_empty(), |url| {
-                !place.is_empty() && url.starts_with(place)
-            }),
+            Some(source) => {
+                source.strip_prefix("git+").map_or(place.is_empty(), |url| !place.is_empty() && url.starts_with(place))
+            }
         };
         let namesakes = by_label.get(label)?;
         let package = namesakes.iter().find(is_there).unwrap_or(&namesakes[0]);

@@ -66,12 +66,13 @@ pub fn outline(tokens: &[Token], start: usize) -> Option<Outline> {
         };
     }
     let to_semicolon = || (keyword..tokens.len()).find(|&index| tokens[index].is(";")).map(|index| index + 1);
-    let with_group = |group: usize| match (tokens.get(group).filter(|t| t.kind == Kind::Group)?.text, tokens.at(group + 1)) {
-        ("{", "." | "?") => None,
-        (_, ";") => Some(group + 2),
-        ("{", _) => Some(group + 1),
-        _ => None,
-    };
+    let with_group =
+        |group: usize| match (tokens.get(group).filter(|t| t.kind == Kind::Group)?.text, tokens.at(group + 1)) {
+            ("{", "." | "?") => None,
+            (_, ";") => Some(group + 2),
+            ("{", _) => Some(group + 1),
+            _ => None,
+        };
     let (word, next) = (tokens[keyword].text, &tokens[keyword + 1]);
     let (sort, end) = match word {
         "extern" if next.is("crate") => ("extern crate", to_semicolon()?),

@@ -21,7 +21,11 @@ enum Piece {
     Group(Token, Vec<Piece>),
     /// `$`, the name, and in a pattern the specifier.
     Variable(Token, Token, &'static str),
-    Repeat { pieces: Vec<Piece>, separator: Option<Token>, operator: &'static str },
+    Repeat {
+        pieces: Vec<Piece>,
+        separator: Option<Token>,
+        operator: &'static str,
+    },
 }
 
 enum Capture<'a> {
@@ -80,7 +84,6 @@ impl Macro {
         transcribe(&self.arms[index].template, &mut vec![&captures], site, fuel, &mut output)?;
         Some((index, output))
     }
-
 }
 
 struct Matcher {
@@ -127,11 +130,12 @@ impl Matcher {
                     }
                     // The longest run after which the rest of the pattern matches.
                     let (names, values) = (captures.names.len(), captures.values.len());
-                    let (count, rest) = (usize::from(*operator == "+")..rests.len()).rev().take(4).find_map(|count| {
-                        captures.names.truncate(names);
-                        captures.values.truncate(values);
-                        Some((count, self.sequence(&pattern[index + 1..], rests[count], whole, captures)?))
-                    })?;
+                    let (count, rest) =
+                        (usize::from(*operator == "+")..rests.len()).rev().take(4).find_map(|count| {
+                            captures.names.truncate(names);
+                            captures.values.truncate(values);
+                            Some((count, self.sequence(&pattern[index + 1..], rests[count], whole, captures)?))
+                        })?;
                     rounds.truncate(count);
                     variables(pieces, &mut |name| captures.names.push((name, captures.values.len())));
                     captures.values.push(Capture::Many(rounds));
@@ -157,7 +161,10 @@ fn pieces(tokens: &[Token], is_pattern: bool) -> Vec<Piece> {
         let (piece, length) = match (repetition(tokens, index), name) {
             (Some(length), _) => {
                 let (pieces, operator) = (pieces(tokens[index + 1].inner(), is_pattern), tokens.at(index + length - 1));
-                (Piece::Repeat { pieces, separator: (length == 4).then(|| tokens[index + 2].clone()), operator }, length)
+                (
+                    Piece::Repeat { pieces, separator: (length == 4).then(|| tokens[index + 2].clone()), operator },
+                    length,
+                )
             }
             (_, Some(name)) if name.is("crate") => (Piece::Token(Token { kind: Kind::DollarCrate, ..name.clone() }), 2),
             (_, Some(name)) if is_pattern => (Piece::Variable(token.clone(), name.clone(), tokens.at(index + 3)), 4),
@@ -213,7 +220,9 @@ fn transcribe<'a, 'b>(
                     *fuel = fuel.checked_sub(size)?;
                     match *specifier {
                         "tt" | "ident" | "lifetime" => output.extend_from_slice(tokens),
-                        text => output.push(Token { kind: Kind::Fragment, text, ..own(name) }.with_inner(tokens.to_vec())),
+                        text => {
+                            output.push(Token { kind: Kind::Fragment, text, ..own(name) }.with_inner(tokens.to_vec()))
+                        }
                     }
                 }
             },

@@ -40,8 +40,7 @@ pub struct File {
     anchor: Option<Id>,
 }
 
-pub struct Location<'a> {
-    pub file: &'a File,
+pub struct Location {
     pub line: usize,
     pub column: usize,
     pub line_text: &'static str,
@@ -98,6 +97,10 @@ impl Sources {
         start
     }
 
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.files.iter().filter(|file| file.anchor.is_none()).map(|file| file.path.clone()).collect()
+    }
+
     fn holder(&self, id: Id) -> &File {
         &self.files[self.files.partition_point(|file| file.start <= id + 1).saturating_sub(1)]
     }
@@ -107,7 +110,7 @@ impl Sources {
         file.anchor.map_or(file, |anchor| self.file(anchor))
     }
 
-    pub fn locate(&self, id: Id) -> Location<'_> {
+    pub fn locate(&self, id: Id) -> Location {
         let file = self.holder(id);
         if let Some(anchor) = file.anchor {
             return self.locate(anchor);
@@ -115,7 +118,6 @@ impl Sources {
         let offset = (id.saturating_sub(file.start) as usize).min(file.text.len());
         let line_start = file.text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
         Location {
-            file,
             line: file.text[..offset].matches('\n').count() + 1,
             column: file.text[line_start..offset].chars().count() + 1,
             line_text: file.text[line_start..].lines().next().unwrap_or_default(),
@@ -172,7 +174,8 @@ impl Lexer {
                         let why = format!("brackets nest deeper than the limit of {MAX_NESTING}");
                         return Err((Some(self.start + from as Id), why));
                     }
-                    let in_this = in_macro || is_call(&tokens, tokens.len()) || tokens.before(tokens.len(), 3) == "macro_rules";
+                    let in_this =
+                        in_macro || is_call(&tokens, tokens.len()) || tokens.before(tokens.len(), 3) == "macro_rules";
                     let open = self.token(Kind::Group, from, from + 1, in_macro);
                     let inner = self.sequence(group.stream(), depth + 1, in_this)?;
                     let close = self.token(Kind::Punct, to - 1, to, in_this);

@@ -4,6 +4,7 @@
 mod codeforces;
 mod commands;
 mod companion;
+mod compiler;
 mod error;
 mod files;
 mod http;

@@ -1,5 +1,6 @@
 //! One module per command, each with its `Args` and a `run`.
 
+mod bundle;
 mod init;
 mod listen;
 mod new;
@@ -15,6 +16,7 @@ pub enum Command {
     Listen(listen::Args),
     Test(test::Args),
     Stress(stress::Args),
+    Bundle(bundle::Args),
 }
 
 impl Command {
@@ -25,6 +27,7 @@ impl Command {
             Self::Listen(args) => listen::run(args),
             Self::Test(args) => test::run(args),
             Self::Stress(args) => stress::run(args),
+            Self::Bundle(args) => bundle::run(args),
         }
     }
 }

@@ -57,16 +57,16 @@ impl Manifest {
     }
 
     /// A setting in `[workspace.metadata.cfkit]`, each of which is a path from the root.
-    pub(super) fn path_setting(&self, key: &str) -> Result<Option<PathBuf>> {
+    pub fn path_setting(&self, key: &str) -> Result<Option<PathBuf>> {
         let Some(settings) = self.get(&["workspace", "metadata", "cfkit"]) else { return Ok(None) };
         let refuse = |why: String| {
             Error::setup(
                 format!("{}: [workspace.metadata.cfkit] {why}", ui::path(&self.path())),
-                "its keys are `problems` and `template`, each a path in quotes",
+                "its keys are `problems`, `template` and `rustc`, each a path in quotes",
             )
         };
         let table = settings.as_table_like().ok_or_else(|| refuse("is not a table".to_owned()))?;
-        if let Some((key, _)) = table.iter().find(|(key, _)| !["problems", "template"].contains(key)) {
+        if let Some((key, _)) = table.iter().find(|(key, _)| !["problems", "template", "rustc"].contains(key)) {
             return Err(refuse(format!("has the unknown key `{key}`")));
         }
         let Some(value) = table.get(key) else { return Ok(None) };
