@@ -30,3 +30,10 @@ fn a_run_that_stopped_half_way_can_be_repeated() {
     scratch.cfkit(&["init", "a/b"]).exits(0);
     scratch.cfkit_in("a/b", &["new", "1A"]).exits(0);
 }
+
+#[test]
+fn a_path_in_which_cargo_cannot_find_members_is_refused() {
+    let scratch = Scratch::empty();
+    scratch.cfkit(&["init", "round [1]"]).exits(2).says("without square brackets");
+    assert!(scratch.list("").is_empty());
+}

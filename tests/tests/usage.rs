@@ -1,10 +1,34 @@
 //! Help, and the exit code for wrong usage.
 
-use cfkit_tests::Scratch;
+use cfkit_tests::{Scratch, checkout};
+
+fn commands(scratch: &Scratch) -> Vec<String> {
+    let help = scratch.cfkit(&["--help"]).exits(0).says("Examples:").stdout;
+    let lines = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let names = lines.map_while(|line| line.split_whitespace().next()).filter(|name| *name != "help");
+    let names: Vec<_> = names.map(str::to_owned).collect();
+    assert!(names.contains(&"submit".to_owned()), "{help}");
+    names
+}
 
 #[test]
 fn help_has_examples() {
-    Scratch::empty().cfkit(&["--help"]).exits(0).says("Examples:");
+    let scratch = Scratch::empty();
+    for command in commands(&scratch) {
+        scratch.cfkit(&[&command, "--help"]).exits(0).says(&format!("Examples:\n  cfkit {command} "));
+    }
+}
+
+#[test]
+fn the_manual_names_every_command_and_flag() {
+    let (scratch, manual) = (Scratch::empty(), std::fs::read_to_string(checkout().join("docs/commands.md")).unwrap());
+    for command in commands(&scratch) {
+        assert!(manual.contains(&format!("\n## {command}\n")), "{command}");
+        let help = scratch.cfkit(&[&command, "--help"]).stdout;
+        for flag in help.split_whitespace().filter(|word| word.starts_with("--") && *word != "--help") {
+            assert!(manual.contains(&format!("`{flag}")), "{command} {flag}");
+        }
+    }
 }
 
 #[test]

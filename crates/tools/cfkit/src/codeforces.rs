@@ -1,5 +1,6 @@
 //! Codeforces' ids and addresses.
 
+pub const ANY_PROBLEM_SUBMIT_PAGE: &str = "https://codeforces.com/problemset/submit";
 const MAIN_SITE: &str = "https://codeforces.com";
 const DOMAINS: [&str; 4] = ["codeforces.com", "codeforces.net", "codeforces.ml", "codeforc.es"];
 /// Contests are numbered below this, and gyms from it on.
@@ -106,6 +107,11 @@ impl Link {
     pub fn on_main_site(&self) -> Self {
         Self { site: MAIN_SITE.to_owned(), ..self.clone() }
     }
+}
+
+/// The name and the id of an edition's language in the submit form.
+pub fn language(edition: u16) -> (&'static str, u32) {
+    if edition < 2024 { ("Rust 1.89.0 (2021)", 75) } else { ("Rust 1.89.0 (2024)", 98) }
 }
 
 fn is_codeforces(site: &str) -> bool {

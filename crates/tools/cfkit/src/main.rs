@@ -1,10 +1,11 @@
 //! The `cfkit` command: arguments, terminal output and exit codes.
-#![allow(dead_code)]
 
+mod clipboard;
 mod codeforces;
 mod commands;
 mod companion;
 mod compiler;
+mod cph;
 mod error;
 mod files;
 mod http;

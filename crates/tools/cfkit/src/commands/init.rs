@@ -29,6 +29,11 @@ pub fn run(Args { dir }: Args) -> Result<()> {
             "cfkit works there as it is, so go on with `cfkit listen` or `cfkit new ID`; or name another folder",
         ));
     }
+    let absolute = std::path::absolute(&dir).map_err(|cause| Error::io("find", &dir, cause))?;
+    if absolute.to_string_lossy().contains('[') {
+        let message = format!("Cargo would take the `[` in {} for the start of a pattern", absolute.display());
+        return Err(Error::setup(message, "choose a path without square brackets"));
+    }
     let tools = [("crates/tools/judge", cfkit_judge::SOURCES), ("crates/tools/stress", cfkit_stress::SOURCES)];
     let mut sources = Vec::new();
     for (folder, files) in tools {

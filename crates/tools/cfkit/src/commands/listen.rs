@@ -13,7 +13,7 @@ use crate::http::{Refusal, Request, Server};
 use crate::solution::{Choice, Solution, cargo};
 use crate::statement::clean_title;
 use crate::workspace::{Package, Workspace};
-use crate::{scaffold, ui};
+use crate::{cph, scaffold, ui};
 
 /// Take problems and contests from the Competitive Companion browser extension
 #[derive(clap::Args)]
@@ -46,8 +46,8 @@ pub fn run(args: Args) -> Result<()> {
     server.serve(move |request, reply| {
         let task = match request {
             // cph-submit polls one of the extension's ports all the time.
-            Ok(request) if request.header("cph-submit").is_some() => {
-                let _ = reply.json(&json!({ "empty": true }));
+            Ok(request) if cph::is_poll(&request) => {
+                let _ = reply.json(&cph::nothing());
                 return;
             }
             request => request.and_then(|request| read_task(&request)),

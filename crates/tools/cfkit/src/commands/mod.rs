@@ -5,6 +5,7 @@ mod init;
 mod listen;
 mod new;
 mod stress;
+mod submit;
 mod test;
 
 use crate::error::Result;
@@ -17,6 +18,7 @@ pub enum Command {
     Test(test::Args),
     Stress(stress::Args),
     Bundle(bundle::Args),
+    Submit(submit::Args),
 }
 
 impl Command {
@@ -28,6 +30,7 @@ impl Command {
             Self::Test(args) => test::run(args),
             Self::Stress(args) => stress::run(args),
             Self::Bundle(args) => bundle::run(args),
+            Self::Submit(args) => submit::run(args),
         }
     }
 }

@@ -1,0 +1,148 @@
+//! `cfkit submit`, against stand-ins for the clipboard and for cph-submit.
+
+use std::thread;
+
+use cfkit_tests::{Scratch, Serving};
+use serde_json::{Value, json};
+
+const POLL: &str = "GET /getSubmit HTTP/1.1\r\nHost: localhost:27121\r\ncph-submit: true\r\n";
+
+/// A problem whose one sample wants 42, and whose solution prints `answer`.
+fn problem(answer: &str, settings: &str) -> Scratch {
+    Scratch::with(&format!(
+        r#"
+-- Cargo.toml
+[package]
+name = "answer"
+edition = "2021"
+[package.metadata.cfkit]
+time-limit-ms = 20000
+{settings}
+-- src/main.rs
+fn main() {{ println!("{{}}", {answer}); }} // Ёж
+-- samples/1.in
+-- samples/1.out
+42
+"#
+    ))
+}
+
+const ON_A_MIRROR: &str = "url = 'https://m2.codeforces.com/gym/100001/problem/B?locale=en'";
+
+fn serve(scratch: &Scratch, timeout: &str) -> Serving {
+    scratch.serve_in("", &["submit", "--cph", "--timeout", timeout])
+}
+
+#[test]
+fn without_a_clipboard_it_names_the_file_the_page_and_the_language() {
+    let submitted = problem("42", ON_A_MIRROR).cfkit(&["submit"]).exits(0).says("1 of 1 accepted").never_says("copied");
+    submitted.says("answer.rs (no clipboard").says("https://m2.codeforces.com/gym/100001/submit").says("1.89.0 (2021)");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_clipboard_gets_the_judged_file_unless_it_fails() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let scratch = problem("41", "");
+    // Stand-ins for the desktop's programs: one that is broken, and one that works.
+    scratch.add("-- bin/xclip\n#!/bin/sh\nexit 1\n-- bin/xsel\n#!/bin/sh\ncat > clipboard\n");
+    for program in ["bin/xclip", "bin/xsel"] {
+        std::fs::set_permissions(scratch.path(program), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+    let submit = |flags: &[&str]| {
+        let mut command = scratch.command(cfkit_tests::cfkit());
+        command.env_remove("CFKIT_CLIPBOARD").env_remove("WAYLAND_DISPLAY").env_remove("WSL_DISTRO_NAME");
+        let path = format!("{}:{}", scratch.path("bin").display(), std::env::var("PATH").unwrap());
+        cfkit_tests::run(command.env("DISPLAY", "stand-in").env("PATH", path).arg("submit").args(flags))
+    };
+
+    submit(&[]).exits(1).says("WA").says("--force").never_says("only the bundle");
+    assert!(!scratch.path("clipboard").exists());
+    submit(&["--force"]).exits(0).says("1 of 1 failed").says("copied");
+    assert_eq!(scratch.read("clipboard"), scratch.read("submissions/answer.rs"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_setting_names_another_clipboard() {
+    let scratch = problem("42", "");
+    let submit = |clipboard: &str| {
+        cfkit_tests::run(scratch.command(cfkit_tests::cfkit()).env("CFKIT_CLIPBOARD", clipboard).arg("submit")).exits(0)
+    };
+    submit("tee 'my copy'").says("copied");
+    assert_eq!(scratch.read("my copy"), scratch.read("submissions/answer.rs"));
+    submit("false").says("no clipboard: `false`").never_says("copied");
+}
+
+#[test]
+fn it_says_when_only_the_bundle_fails() {
+    for answer in ["if cfg!(debug_assertions) { 42 } else { 0 }", "if cfg!(ONLINE_JUDGE) { 0 } else { 42 }"] {
+        problem(answer, "").cfkit(&["submit"]).exits(1).says("only the bundle fails").never_says("language:");
+    }
+}
+
+#[test]
+fn code_that_does_not_compile_is_not_handed_over_even_by_force() {
+    problem("missing", "").cfkit(&["submit", "--force"]).exits(1).says("main.rs:1").never_says("language:");
+}
+
+#[test]
+fn what_cannot_be_judged_needs_force() {
+    let (interactive, bare) = (problem("42", "interactive = true"), problem("42", ""));
+    std::fs::remove_dir_all(bare.path("samples")).unwrap();
+    for (scratch, lack) in [(interactive, "no interactor"), (bare, "no samples")] {
+        scratch.cfkit(&["submit"]).exits(2).says(lack).says("cfkit submit answer --force");
+        scratch.cfkit(&["submit", "--force"]).exits(0).says(lack).says("language:").never_says("accepted");
+    }
+}
+
+#[test]
+fn cph_submit_gets_the_file_once_and_nobody_else_does() {
+    let scratch = problem("42", ON_A_MIRROR);
+    let submit = serve(&scratch, "600");
+    assert_eq!(submit.send(format!("{POLL}Origin: https://example.org\r\n\r\n")).0, 403);
+    assert_eq!(submit.send("GET /getSubmit HTTP/1.1\r\nHost: localhost\r\n\r\n").0, 404);
+    assert_eq!(submit.post(&["Host: localhost", "Content-Type: application/json"], "{}"), 404);
+
+    // Several browsers poll at once. A loser may find that the command has already ended.
+    let connections: Vec<_> = (0..8).map(|_| submit.connect()).collect();
+    let poll = |mut stream: std::net::TcpStream| {
+        use std::io::{Read, Write};
+        let mut response = String::new();
+        let _ = write!(stream, "{POLL}\r\n").and_then(|()| stream.read_to_string(&mut response));
+        serde_json::from_str::<Value>(response.split_once("\r\n\r\n")?.1).ok()
+    };
+    let polls: Vec<_> = connections.into_iter().map(|stream| thread::spawn(move || poll(stream))).collect();
+    let jobs: Vec<_> = polls.into_iter().filter_map(|it| it.join().unwrap()).filter(|it| it["empty"] != true).collect();
+    let job = json!({
+        "empty": false, "problemName": "100001B", "url": "https://codeforces.com/gym/100001/problem/B",
+        "sourceCode": scratch.read("submissions/answer.rs"), "languageId": 75,
+    });
+    assert_eq!(jobs, [job]);
+    assert!(submit.exits(0).contains("cph-submit took 100001B"));
+}
+
+#[test]
+fn waiting_for_cph_submit_ends() {
+    let scratch = problem("42", ON_A_MIRROR);
+    assert!(serve(&scratch, "1").exits(2).contains("did not ask for the file within 1 s, so nothing was submitted"));
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_withdraws_the_file() {
+    let scratch = problem("42", ON_A_MIRROR);
+    let submit = serve(&scratch, "600");
+    cfkit_tests::run(scratch.command("sh").args(["-c", &format!("kill -INT {}", submit.id())])).exits(0);
+    submit.exits(130);
+}
+
+#[test]
+fn cph_submit_is_never_offered_a_failing_file_or_a_guessed_problem() {
+    let arguments = ["submit", "--cph", "--port", "0"];
+    problem("41", ON_A_MIRROR).cfkit(&arguments).exits(1).never_says("waiting");
+    for settings in ["", "url = 'https://codeforces.com/contest/1/problems'", "url = 'https://example.org/1'"] {
+        problem("42", settings).cfkit(&arguments).exits(2).says("set `url`");
+    }
+}
