@@ -7,9 +7,15 @@ use crate::lookup::Found;
 use crate::program::{NodeId, Place, Program, ScopeId, Sort, TYPE};
 use crate::resolve::CrateId;
 use crate::syntax::item::{generics, impl_header};
-use crate::syntax::{Id, Path, Token};
+use crate::syntax::{Id, Path, Token, Tokens, split_commas};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
+
+/// Modules of std with no trait whose methods need an import.
+const WITHOUT_TRAITS: [&str; 9] = ["arch", "boxed", "cell", "collections", "marker", "num", "string", "time", "vec"];
+
+/// Members by name, each with the way to its trait.
+type TraitMembers = FxHashMap<&'static str, Vec<(NodeId, Found)>>;
 
 #[derive(Default)]
 pub struct Members {
@@ -17,28 +23,71 @@ pub struct Members {
     /// Members that are kept as soon as they are mentioned.
     offered: FxHashMap<&'static str, Vec<NodeId>>,
     /// The traits that each scope has or imports, by their members' names.
-    traits: FxHashMap<ScopeId, FxHashMap<&'static str, Vec<Found>>>,
+    traits: FxHashMap<ScopeId, TraitMembers>,
     closures: FxHashMap<CrateId, BTreeSet<CrateId>>,
 }
 
 #[derive(Clone, Copy)]
 struct Mention {
     krate: CrateId,
-    /// `x.name()` can only mean a method; `X::name` can mean any member.
-    is_method_call: bool,
+    usage: Usage,
     blame: Id,
 }
 
+/// How a member's name is used.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Usage {
+    /// `X::name` can mean any member.
+    Path,
+    /// `x.name(…)` can only mean a method, with at least and at most so many arguments. rustc picks a method by its
+    /// name alone, but had it picked one that takes another number, the crate would not compile.
+    Method(usize, usize),
+}
+
+impl Usage {
+    /// The method call whose name `rest` follows, if it is one.
+    pub fn of_call(rest: &[Token]) -> Option<Usage> {
+        match rest.at(0) {
+            "(" => Some(arity(rest[0].inner())).map(|(least, most)| Usage::Method(least, most)),
+            "::" => Some(Usage::Method(0, usize::MAX)),
+            _ => None,
+        }
+    }
+
+    fn allows(self, member: &[Token]) -> bool {
+        let Usage::Method(least, most) = self else { return true };
+        let after_name = member.iter().position(|token| token.is("fn")).and_then(|index| member.get(index + 2..));
+        let parameters = after_name.and_then(|rest| generics(rest).1.first()).map_or(&[][..], Token::inner);
+        let is_open = parameters.iter().any(|token| token.is("#"));
+        let count = split_commas(parameters).len().saturating_sub(1);
+        parameters.iter().any(|token| token.is("self")) && (is_open || (least..=most).contains(&count))
+    }
+}
+
+/// Bounds the number of arguments: a comma after `|` or `<` may be a closure's or a type's, and a cfg may remove any.
+fn arity(arguments: &[Token]) -> (usize, usize) {
+    let count = |tokens: &[Token]| tokens.split_inclusive(|token| token.is(",")).count();
+    match arguments.iter().position(|token| matches!(token.text, "|" | "<" | "<<")) {
+        _ if arguments.iter().any(|token| token.is("#")) => (0, usize::MAX),
+        Some(doubt) => (count(&arguments[..=doubt]), count(arguments)),
+        None => (count(arguments), count(arguments)),
+    }
+}
+
 impl Marker<'_, '_> {
-    pub(super) fn mention(&mut self, name: &'static str, is_method_call: bool, place: &Place) {
+    pub(super) fn mention(&mut self, name: &'static str, usage: Usage, place: &Place) {
         for scope in self.lexical_scopes(place.scope) {
             self.list_traits(scope);
-            let traits = self.members.traits.get_mut(&scope).and_then(|traits| traits.remove(name));
-            self.mark_all(&traits.unwrap_or_default());
+            let mut traits = Vec::new();
+            if let Some(members) = self.members.traits.get_mut(&scope).and_then(|traits| traits.get_mut(name)) {
+                let used = members.extract_if(.., |(member, _)| usage.allows(&self.program.nodes[*member].tokens));
+                traits.extend(used.map(|(_, way)| way));
+            }
+            self.mark_all(&traits);
         }
-        let mention = Mention { krate: place.krate, is_method_call, blame: self.blame };
+        let mention = Mention { krate: place.krate, usage, blame: self.blame };
         let known = self.members.mentions.entry(name).or_default();
-        if !known.iter().any(|other| (other.krate, other.is_method_call) == (place.krate, is_method_call)) {
+        if !known.iter().any(|other| (other.krate, other.usage) == (place.krate, usage)) {
             known.push(mention);
             self.members.offered.remove(name).unwrap_or_default().into_iter().for_each(|member| self.offer(member));
         }
@@ -66,13 +115,13 @@ impl Marker<'_, '_> {
             true
         });
         self.mark_all(&from_std);
-        let mut traits: FxHashMap<&'static str, Vec<Found>> = FxHashMap::default();
+        let mut traits = TraitMembers::default();
         for hit in found {
             match hit.node {
                 None => self.mark_all(&[hit]),
                 Some(node) if matches!(self.program.nodes[node].sort, Sort::Trait) => {
                     for member in self.program.members(node) {
-                        traits.entry(self.program.nodes[member].name).or_default().push(hit.clone());
+                        traits.entry(self.program.nodes[member].name).or_default().push((member, hit.clone()));
                     }
                 }
                 Some(_) => {}
@@ -96,7 +145,7 @@ impl Marker<'_, '_> {
         let closures = &mut self.members.closures;
         let applies = |mention: &&Mention| {
             let closure = closures.entry(mention.krate).or_insert_with(|| graph.closure(mention.krate));
-            closure.contains(&node.place.krate) && (!mention.is_method_call || takes_self(&node.tokens))
+            closure.contains(&node.place.krate) && mention.usage.allows(&node.tokens)
         };
         match self.members.mentions.get(node.name).into_iter().flatten().find(applies) {
             Some(mention) => {
@@ -143,17 +192,18 @@ fn possible_traits(program: &mut Program<'_>, scope: ScopeId, asker: Option<Scop
     named.retain(|&node| program.is_visible(node, asker));
     named.sort_unstable();
     let meanings = |node: NodeId| {
-        let is_lower_case = match &program.nodes[node].sort {
-            Sort::Import(import) => import.path.last().name().starts_with(char::is_lowercase),
+        let is_no_trait = match &program.nodes[node].sort {
+            Sort::Import(import) => match &import.path.segments[..] {
+                [std, module, .., _]
+                    if matches!(std.text, "std" | "core" | "alloc") && WITHOUT_TRAITS.contains(&module.text) =>
+                {
+                    true
+                }
+                _ => import.path.last().name().starts_with(char::is_lowercase),
+            },
             _ => false,
         };
-        program.meanings(node, TYPE).into_iter().filter(move |hit| hit.node.is_some() || !is_lower_case)
+        program.meanings(node, TYPE).into_iter().filter(move |hit| hit.node.is_some() || !is_no_trait)
     };
     named.into_iter().flat_map(meanings).collect()
-}
-
-fn takes_self(function: &[Token]) -> bool {
-    let after_name = function.iter().position(|token| token.is("fn")).and_then(|index| function.get(index + 2..));
-    let parameters = after_name.and_then(|rest| generics(rest).1.first());
-    parameters.is_some_and(|list| list.inner().iter().any(|token| token.is("self")))
 }

@@ -9,6 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The linker, not a path, reaches items with these attributes.
 const LINKED: [&str; 5] = ["global_allocator", "no_mangle", "export_name", "used", "link_section"];
+/// Code that never names these modules of std has no use for a registry trait's impls on their types, such as
+/// sampling a `Duration`. None of the types has `Deref`, so without the impl a call cannot find another.
+const RARE_MODULES: [&str; 3] = ["time", "num", "arch"];
 /// Bounds the search through aliases, which may be circular in code that does not compile.
 const ALIAS_DEPTH: usize = 8;
 
@@ -30,6 +33,8 @@ pub struct Rules {
     reached: FxHashSet<CrateId>,
     /// For an item in a macro's body, a node that is live if any item made from it is.
     templates: FxHashMap<Id, NodeId>,
+    /// For each of [`RARE_MODULES`], a node that is live once live code names it.
+    rare_modules: FxHashMap<&'static str, NodeId>,
 }
 
 impl Marker<'_, '_> {
@@ -66,6 +71,14 @@ impl Marker<'_, '_> {
         let gate = self.program.add(Sort::Part, &[], &self.program.inside(self.program.crates[&SOLUTION].root));
         self.program.nodes[gate].span = Some((0, 0));
         gate
+    }
+
+    /// The node for the rare module of std that a path goes through, if it does.
+    pub(super) fn rare_module(&mut self, path: &Path) -> Option<NodeId> {
+        let name = path.segments.iter().map(Token::name).find(|name| RARE_MODULES.contains(name))?;
+        let gate = self.rules.rare_modules.get(name).copied().unwrap_or_else(|| self.gate());
+        self.rules.rare_modules.insert(name, gate);
+        Some(gate)
     }
 
     pub(super) fn install_new_rules(&mut self) {
@@ -143,11 +156,15 @@ impl Marker<'_, '_> {
         let (header, mut conditions) = (impl_header(header), Vec::new());
         let (of_trait, arguments) = header.of_trait.split_at(header.of_trait.iter().take_while(|t| !t.is("<")).count());
         self.named_types(of_trait, &[], place, 0, &mut conditions);
+        let (is_std_trait, is_local) = (conditions.is_empty(), self.program.graph.crates[place.krate].is_local());
         // The user's own traits may take marker types that only inference ever names.
-        if conditions.is_empty() || !self.program.graph.crates[place.krate].is_local() {
+        if is_std_trait || !is_local {
             self.named_types(arguments, &header.parameters, place, 0, &mut conditions);
         }
         self.named_types(header.for_type, &header.parameters, place, 0, &mut conditions);
+        if is_std_trait || is_local {
+            conditions.retain(|node| self.rules.rare_modules.values().all(|gate| gate != node));
+        }
         conditions
     }
 
@@ -169,7 +186,16 @@ impl Marker<'_, '_> {
                 continue;
             }
             let found = self.program.resolve(&path, TYPE, place, false).found;
-            let Some(mut options) = found.iter().map(|hit| hit.node).collect::<Option<Vec<_>>>() else { continue };
+            let Some(mut options) = found.iter().map(|hit| hit.node).collect::<Option<Vec<_>>>() else {
+                let import =
+                    found.iter().flat_map(|hit| &hit.via).next().map(|&node| self.program.nodes[node].sort.clone());
+                named.extend(self.rare_module(if let Some(Sort::Import(import)) = &import {
+                    &import.path
+                } else {
+                    &path
+                }));
+                continue;
+            };
             options.dedup();
             let is_nominal = |&option: &NodeId| matches!(self.program.nodes[option].sort, Sort::Type(_) | Sort::Trait);
             match options[..] {

@@ -1,6 +1,7 @@
 //! Reads live code for what it names.
 
 use super::Marker;
+use super::members::Usage;
 use crate::error::Result;
 use crate::load::Purpose;
 use crate::lookup::{Found, Resolution, Start};
@@ -30,9 +31,9 @@ impl Marker<'_, '_> {
                 "{" => self.scan_block(token.inner(), place).map(|()| index + 1)?,
                 _ if token.group.is_some() => self.scan(token.inner(), place).map(|()| index + 1)?,
                 _ if previous == "." && token.is_name() => {
-                    if matches!(next, "(" | "::") {
+                    if let Some(usage) = Usage::of_call(&tokens[index + 1..]) {
                         self.blame_on(token, place);
-                        self.mention(token.name(), true, place);
+                        self.mention(token.name(), usage, place);
                     }
                     index + 1
                 }
@@ -68,7 +69,7 @@ impl Marker<'_, '_> {
         let first = path.segments[0].name();
         let is_crate = || path.segments.len() > 1 && self.program.extern_named(first, place.krate).is_some();
         if path.leading_colons.is_some() && !is_crate() && follows_type(tokens, start) {
-            path.segments.iter().for_each(|segment| self.mention(segment.name(), false, place));
+            path.segments.iter().for_each(|segment| self.mention(segment.name(), Usage::Path, place));
             return Ok(end);
         }
         // Before a colon stands a new variable or field, or a type that is being bounded.
@@ -86,7 +87,7 @@ impl Marker<'_, '_> {
         let is_foreign = resolution.found.iter().all(|hit| hit.node.is_none());
         for pair in path.segments.windows(2).skip(resolution.members_from.saturating_sub(1)) {
             if !(is_foreign && STD_MODULES.contains(&pair[0].name())) {
-                self.mention(pair[1].name(), false, place);
+                self.mention(pair[1].name(), Usage::Path, place);
             }
         }
         self.refuse_unportable(path, &resolution, place)
@@ -99,6 +100,9 @@ impl Marker<'_, '_> {
             let prefix = Path { segments: path.segments[..path.segments.len() - 1].to_vec(), ..path.clone() };
             let found = self.program.resolve(&prefix, TYPE, place, is_import).found;
             self.mark_all(&found);
+        }
+        if resolution.found.iter().any(|hit| hit.node.is_none()) && (is_import || !path.is_bare()) {
+            self.rare_module(path).into_iter().for_each(|module| self.mark(module));
         }
         let first = &path.segments[0];
         let is_crate_like = resolution.start == Start::Unknown && (is_import || !path.is_bare());

@@ -2,6 +2,7 @@
 //! replaced by what they give under Cargo.
 
 use super::Marker;
+use super::members::Usage;
 use crate::edits::{Edit, are_written_together};
 use crate::error::{Error, Result};
 use crate::program::{Call, Place, Program, VALUE};
@@ -89,7 +90,7 @@ impl Marker<'_, '_> {
             || matches!(name, "eprint" | "eprintln" | "dbg" | "panic" | "unreachable" | "todo" | "unimplemented");
         let place = &Place { is_diagnostic: place.is_diagnostic || is_for_stderr, ..place.clone() };
         if matches!(name, "write" | "writeln") {
-            self.mention("write_fmt", true, place);
+            self.mention("write_fmt", Usage::Method(1, 1), place);
         }
         for literal in arguments.iter().filter(|token| token.kind == Kind::Literal && token.text.contains(['{', '\\']))
         {

@@ -123,7 +123,9 @@ impl Program<'_> {
         let (Some(exported), Some(item)) = (self.exported_name(node), outline(&tokens, 0)) else { return };
         let name = &tokens[item.keyword + 2];
         let cfgs: String = self.ancestry(node).map(|outer| self.nodes[outer].cfg).collect();
-        let export = format!("{cfgs}pub use crate::{exported} as {};", name.text);
+        // rustc lets no path reach an exported macro that a macro made; textual scope may.
+        let source = if name.in_macro { "" } else { "crate::" };
+        let export = format!("{cfgs}pub use {source}{exported} as {};", name.text);
         self.loaded(self.nodes[node].place.krate).exports.push(export);
         self.edits.replace(name, exported);
     }
