@@ -43,6 +43,19 @@ fn each_sample_gets_a_line_with_verdict_time_and_memory() {
 }
 
 #[test]
+fn samples_run_one_at_a_time() {
+    let main = r#"fn main() {
+        let lock = std::fs::File::create(std::env::var("LOCK").unwrap()).unwrap();
+        lock.try_lock().unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        println!("3");
+    }"#;
+    let scratch = package("time-limit-ms = 60000", main);
+    scratch.add("-- samples/2.in\n-- samples/2.out\n3\n-- samples/3.in\n-- samples/3.out\n3\n");
+    run(scratch.command(cfkit()).arg("test").env("LOCK", scratch.path("lock"))).exits(0).says("3 of 3 accepted");
+}
+
+#[test]
 fn the_way_that_samples_were_saved_changes_no_verdict() {
     let scratch = package("", SUM);
     for (index, (input, answer)) in

@@ -58,7 +58,7 @@ fn conclude(title: &str, verdicts: &[Verdict], folder: &Path) -> Result<()> {
     if let Some(first) = verdicts.iter().find(|verdict| verdict.is_failure()) {
         let help = match first {
             Verdict::TimeLimit => "make it faster; if it is close, `cfkit submit` times it with the judge's own flags",
-            Verdict::MemoryLimit => "use less memory, or correct `memory-limit-mb`",
+            Verdict::MemoryLimit => "use less memory; the stack of a deep recursion counts too",
             _ => "mend the failure shown above, and run the command again",
         };
         return Err(Error::failed(format!("{title}: {} of {all} failed", all - accepted - unjudged), help));

@@ -20,7 +20,8 @@ pub struct Judge {
     solution: PathBuf,
     checker: Option<Program>,
     interactor: Option<Program>,
-    backtraces: bool,
+    /// Set if a panic is to print a backtrace.
+    symbols: Option<PathBuf>,
     /// Where the solution runs, so that it finds none of the user's files and changes none.
     scratch: TempDir,
 }
@@ -47,7 +48,7 @@ impl Judge {
         let interactor = settings.interactor.as_ref().map(|command| find("interactor", command)).transpose()?;
         let scratch = scratch_in(&target_dir.join("cfkit/scratch"))?;
         let solution = stack::enlarge(&solution, scratch.path())?;
-        Ok(Self { settings, solution, checker, interactor, backtraces: false, scratch })
+        Ok(Self { settings, solution, checker, interactor, symbols: None, scratch })
     }
 
     /// The problem's settings.
@@ -71,10 +72,10 @@ impl Judge {
         }
     }
 
-    /// Makes a solution that panics print a backtrace.
+    /// Makes a solution that panics print a backtrace. Windows reads its lines from a file in the folder `symbols`.
     #[doc(hidden)]
-    pub fn with_backtraces(self) -> Self {
-        Self { backtraces: true, ..self }
+    pub fn with_backtraces(self, symbols: &Path) -> Self {
+        Self { symbols: Some(symbols.to_owned()), ..self }
     }
 
     /// Runs a brute force, which may use the problem's files or the standard streams, and returns its answer.
@@ -205,9 +206,11 @@ impl Judge {
     fn solution_in(&self, folder: &TempDir) -> Command {
         let mut command = Command::new(&self.solution);
         command.current_dir(folder);
-        // A backtrace takes enough time and memory to turn RE into another verdict.
-        if self.backtraces || std::env::var_os("RUST_BACKTRACE").is_some() {
-            command.env("RUST_BACKTRACE", if self.backtraces { "1" } else { "0" });
+        if let Some(symbols) = &self.symbols {
+            command.env("RUST_BACKTRACE", "1").env("_NT_SYMBOL_PATH", symbols);
+        } else if std::env::var_os("RUST_BACKTRACE").is_some() {
+            // A backtrace takes enough time and memory to turn RE into another verdict.
+            command.env("RUST_BACKTRACE", "0");
         }
         command
     }

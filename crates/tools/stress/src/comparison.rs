@@ -48,7 +48,17 @@ impl Case {
     }
 }
 
+/// How the error for a `todo!()` begins.
+pub const NOT_WRITTEN: &str = "the stress test is not written";
+
 /// Adds to an error the input on which it arose.
 pub fn on_input(error: Error, input: &[u8]) -> Error {
-    Error::new(format!("{}\n{}", error.message.trim_end(), Excerpt::head("input", input, 12)).trim_end(), error.help)
+    with_evidence(error, &Excerpt::head("input", input, 12))
+}
+
+pub fn with_evidence(error: Error, evidence: &Excerpt) -> Error {
+    if error.message.starts_with(NOT_WRITTEN) {
+        return error;
+    }
+    Error::new(format!("{}\n{evidence}", error.message.trim_end()).trim_end(), error.help)
 }

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use cfkit_judge::{Error, Service, interrupted};
 
-use crate::comparison::{Case, Comparison, Recipe, on_input};
+use crate::comparison::{Case, Comparison, Recipe, on_input, with_evidence};
 use crate::wire::{self, Message};
 
 /// How long a generator and a brute force may take over one case.
@@ -78,7 +78,7 @@ impl Remote {
             _ => return Err(format!("{}\n{}", server.service.ending(), server.service.stderr())),
         };
         // A panic's line is known only to standard error.
-        let reply = reply.map_err(|it| Error::new(format!("{}\n{}", it.message, server.service.stderr()), it.help));
+        let reply = reply.map_err(|error| with_evidence(error, &server.service.stderr()));
         if server.service.clear_stderr().is_ok() {
             self.idle.lock().unwrap().push(server);
         }

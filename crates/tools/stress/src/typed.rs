@@ -6,7 +6,7 @@ use std::panic::{self, AssertUnwindSafe};
 
 use cfkit_judge::{Error, tidy};
 
-use crate::comparison::{Case, Comparison, Recipe, on_input};
+use crate::comparison::{Case, Comparison, NOT_WRITTEN, Recipe, on_input};
 use crate::tape::{MOST_DRAWS, Overrun, Recorder, SplitMix};
 
 pub type Generator<'a, T> = dyn Fn(&mut Recorder) -> T + Sync + 'a;
@@ -61,7 +61,7 @@ fn explain(role: &str, payload: &(dyn Any + Send)) -> Error {
         Error::new(message, "look for a retry loop that cannot succeed")
     } else if text.starts_with("not yet implemented") || text.starts_with("not implemented") {
         let other = if role == "generator" { "" } else { ", or end the test with `.without_brute_force()`" };
-        let message = format!("the stress test is not written: its {role} is still a `todo!()`");
+        let message = format!("{NOT_WRITTEN}: its {role} is still a `todo!()`");
         Error::new(message, format!("write the {role} in tests/stress.rs{other}"))
     } else {
         Error::new(format!("the {role} failed: {text}"), "mend it in tests/stress.rs; the solution is not at fault")

@@ -76,9 +76,14 @@ fn stress(workspace: &Workspace, solution: &Solution, args: &Args) -> Result<()>
         Program::find(role, text, &folders, problem, &target_dir)
     };
     let brute = args.brute.as_ref().map(|text| program("brute force", text)).transpose()?;
+    let mut tests = Vec::new();
     let generators = match &args.generator {
         Some(text) => vec![Box::new(GeneratorProgram(program("generator", text)?)) as Box<dyn Comparison>],
-        None => comparisons_in(built.stress_test.as_deref(), solution)?,
+        None => {
+            let remotes = comparisons_in(built.stress_test.as_deref(), solution)?;
+            tests.extend(remotes.iter().map(|remote| remote.test.clone()));
+            remotes.into_iter().map(|remote| Box::new(remote) as _).collect()
+        }
     };
     let answered = |inputs| match &brute {
         Some(brute) => Box::new(BruteProgram { inputs, brute, judge: &judge }) as Box<dyn Comparison + '_>,
@@ -93,12 +98,19 @@ fn stress(workspace: &Workspace, solution: &Solution, args: &Args) -> Result<()>
         time: if args.cases.is_some() { Duration::MAX } else { DEFAULT_TIME },
         jobs: args.jobs.map_or_else(|| thread::available_parallelism().map_or(1, usize::from), usize::from),
     };
-    let report =
-        Report { workspace, solution, args, seed: plan.seed, progress: Progress::default(), started: Instant::now() };
+    let report = Report {
+        workspace,
+        solution,
+        args,
+        tests,
+        seed: plan.seed,
+        progress: Progress::default(),
+        started: Instant::now(),
+    };
     search_and_report(&judge, &Vec::from_iter(comparisons.iter().map(Box::as_ref)), &plan, &report)
 }
 
-fn comparisons_in(test: Option<&Path>, solution: &Solution) -> Result<Vec<Box<dyn Comparison>>> {
+fn comparisons_in(test: Option<&Path>, solution: &Solution) -> Result<Vec<Remote>> {
     let mut all = test.map_or(Ok(Vec::new()), |test| Remote::all(test, &solution.package.dir))?;
     all.retain(|remote| remote.binary == solution.name);
     if all.is_empty() {
@@ -108,7 +120,7 @@ fn comparisons_in(test: Option<&Path>, solution: &Solution) -> Result<Vec<Box<dy
             format!("add a #[test] that calls `problem!({name}).stress(generate).against(brute)`"),
         ));
     }
-    Ok(all.into_iter().map(|remote| Box::new(remote) as _).collect())
+    Ok(all)
 }
 
 fn search_and_report(judge: &Judge, comparisons: &[&dyn Comparison], plan: &Plan, report: &Report) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use cfkit_judge::{Judge, Judgement};
+use cfkit_judge::{Judge, Judgement, interrupted};
 
 use super::{Extra, Solution, build};
 use crate::ui;
@@ -20,11 +20,11 @@ pub fn line_of_panic(
         let is_own = path.starts_with(&solution.package.dir) && Path::new(&format!("{}.rs", path.display())).is_file();
         is_own.then(|| ui::path(&workspace.root.join(place)))
     };
-    if own(judgement.reason.strip_prefix("panicked at ")?).is_some() {
+    if own(judgement.reason.strip_prefix("panicked at ")?).is_some() || interrupted() {
         return None;
     }
     let built = build(workspace, solution, Extra::LineTables).ok()?;
     let judge = Judge::new(&solution.package.dir, &built.executable, &workspace.target_dir().ok()?).ok()?;
-    let stderr = judge.with_backtraces().run(input, None).ok()?.stderr;
+    let stderr = judge.with_backtraces(built.original.parent()?).run(input, None).ok()?.stderr;
     String::from_utf8_lossy(&stderr).lines().find_map(|line| own(line.trim().strip_prefix("at ")?))
 }

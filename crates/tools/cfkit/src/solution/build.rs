@@ -30,6 +30,8 @@ pub enum Extra {
 pub struct Built {
     /// A copy that lasts as long as this value, and that no later build can replace.
     pub executable: PathBuf,
+    /// Where Cargo put it.
+    pub original: PathBuf,
     pub stress_test: Option<PathBuf>,
     _folder: TempDir,
 }
@@ -73,7 +75,7 @@ pub fn build(workspace: &Workspace, solution: &Solution, extra: Extra) -> Result
     let folder = TempDir::new_in(&scratch).map_err(cannot_write)?;
     let executable = folder.path().join(built.file_name().unwrap_or_default());
     fs::copy(&built, &executable).map_err(|cause| Error::io("copy", &built, cause))?;
-    Ok(Built { executable, stress_test: report.stress_test, _folder: folder })
+    Ok(Built { executable, original: built, stress_test: report.stress_test, _folder: folder })
 }
 
 fn compile(workspace: &Workspace, solution: &Solution, extra: Extra) -> Result<(PathBuf, Report)> {
@@ -84,6 +86,10 @@ fn compile(workspace: &Workspace, solution: &Solution, extra: Extra) -> Result<(
         Extra::StressTest => &["--test", "stress"],
         Extra::LineTables => &["--", "-Cdebuginfo=line-tables-only", "-Cstrip=none"],
     });
+    if extra == Extra::LineTables && cfg!(target_os = "macos") {
+        // A copy of the executable would not find a .dSYM bundle.
+        command.arg("-Csplit-debuginfo=unpacked");
+    }
     let mut progress = Progress::start(format!("building {}", solution.name));
     let mut stderr = tempfile::tempfile().map_err(|cause| Error::io("write in", &env::temp_dir(), cause))?;
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(stderr.try_clone().map_err(cannot_run_cargo)?);

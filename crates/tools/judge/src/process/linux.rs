@@ -109,18 +109,30 @@ impl Probe {
     }
 
     pub fn awaits_input(&self) -> bool {
-        let places: Vec<_> = self.threads("wchan").collect();
+        let places: Vec<_> = threads(self.pid, "wchan").collect();
         matches!(&places[..], [place] if place.ends_with("pipe_read"))
+    }
+
+    /// Any of these may have left the process group.
+    pub fn descendants(&self) -> Vec<pid_t> {
+        let (mut all, mut visited) = (vec![self.pid], 0);
+        while let Some(&parent) = all.get(visited) {
+            for children in threads(parent, "children") {
+                all.extend(children.split_whitespace().filter_map(|child| child.parse::<pid_t>().ok()));
+            }
+            visited += 1;
+        }
+        all.split_off(1)
     }
 
     fn starved(&self) -> Duration {
         let nanos = |text: String| text.split(' ').nth(1)?.parse::<u64>().ok();
-        Duration::from_nanos(self.threads("schedstat").filter_map(nanos).sum())
+        Duration::from_nanos(threads(self.pid, "schedstat").filter_map(nanos).sum())
     }
+}
 
-    /// The text of one `/proc` file for each thread.
-    fn threads(&self, file: &str) -> impl Iterator<Item = String> {
-        let threads = fs::read_dir(format!("/proc/{}/task", self.pid)).into_iter().flatten().flatten();
-        threads.filter_map(move |thread| fs::read_to_string(thread.path().join(file)).ok())
-    }
+/// The text of one `/proc` file for each thread of a process.
+fn threads(pid: pid_t, file: &str) -> impl Iterator<Item = String> {
+    let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+    threads.filter_map(move |thread| fs::read_to_string(thread.path().join(file)).ok())
 }

@@ -46,6 +46,11 @@ impl Probe {
         Some(Usage { cpu, starved: Duration::ZERO, memory: info.ri_resident_size })
     }
 
+    /// Here they are known only by their process group.
+    pub fn descendants(&self) -> Vec<pid_t> {
+        Vec::new()
+    }
+
     /// macOS does not tell.
     pub fn awaits_input(&self) -> bool {
         false

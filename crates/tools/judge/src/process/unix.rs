@@ -67,8 +67,10 @@ impl Process {
     pub fn kill(&mut self) {
         if self.status.is_none() {
             self.reuse = false;
-            // SAFETY: the id is still ours, since the process has not been waited for.
-            unsafe { libc::kill(self.probe.pid, libc::SIGKILL) };
+            for pid in [vec![self.probe.pid], self.probe.descendants()].concat() {
+                // SAFETY: a plain system call on our child, which has not been waited for, or on one of its own.
+                unsafe { libc::kill(pid, libc::SIGKILL) };
+            }
             let _ = self.reap(0);
         }
     }

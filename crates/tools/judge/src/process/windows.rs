@@ -7,16 +7,15 @@ use std::time::{Duration, Instant};
 use std::{io, ptr};
 
 pub use tempfile::tempfile as stream;
-use windows_sys::Win32::Foundation::{FILETIME, HANDLE};
+use windows_sys::Win32::Foundation::HANDLE;
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
-    JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JobObjectExtendedLimitInformation,
+    JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_BASIC_ACCOUNTING_INFORMATION, JOBOBJECT_EXTENDED_LIMIT_INFORMATION,
+    JobObjectBasicAccountingInformation, JobObjectExtendedLimitInformation, QueryInformationJobObject,
     SetInformationJobObject, TerminateJobObject,
 };
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
-use windows_sys::Win32::System::Threading::{
-    CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, GetProcessTimes, WaitForSingleObject,
-};
+use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, WaitForSingleObject};
 
 use super::{Memory, Usage};
 
@@ -72,16 +71,21 @@ impl Process {
     }
 
     pub fn usage(&mut self) -> Usage {
-        let handle = self.child.as_raw_handle();
         let mut counters = PROCESS_MEMORY_COUNTERS::default();
-        let [mut created, mut exited, mut kernel, mut user] = [FILETIME::default(); 4];
-        // SAFETY: the handle is open, and every pointer is valid for its call. A failure leaves zeros.
+        let mut totals = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
+        // SAFETY: the handles are open, and each buffer is of the class and size given. A failure leaves zeros.
         unsafe {
-            K32GetProcessMemoryInfo(handle, &mut counters, size_of_val(&counters) as u32);
-            GetProcessTimes(handle, &mut created, &mut exited, &mut kernel, &mut user);
+            K32GetProcessMemoryInfo(self.child.as_raw_handle(), &mut counters, size_of_val(&counters) as u32);
+            let (job, class) = (self.job.as_raw_handle(), JobObjectBasicAccountingInformation);
+            QueryInformationJobObject(
+                job,
+                class,
+                (&raw mut totals).cast(),
+                size_of_val(&totals) as u32,
+                ptr::null_mut(),
+            );
         }
-        let nanos = |time: FILETIME| (u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime)) * 100;
-        let cpu = Duration::from_nanos(nanos(kernel) + nanos(user));
+        let cpu = Duration::from_nanos((totals.TotalUserTime + totals.TotalKernelTime) as u64 * 100);
         self.usage.update(Usage { cpu, starved: Duration::ZERO, memory: counters.PeakWorkingSetSize as u64 });
         self.usage
     }

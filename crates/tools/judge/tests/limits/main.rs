@@ -155,13 +155,14 @@ fn the_first_of_mle_ole_tle_and_re_wins() {
 
 #[test]
 fn no_child_outlives_its_run() {
-    for (settings, ending, verdict) in
-        [("time-limit-ms = 3000", "sleep 600000", TimeLimit), (NO_HURRY, "say ok", Accepted)]
+    let runaway = if cfg!(target_os = "macos") { "child" } else { "runaway" };
+    for (settings, child, ending, verdict) in
+        [("time-limit-ms = 2000", runaway, "sleep 600000", TimeLimit), (NO_HURRY, "child", "say ok", Accepted)]
     {
         let problem = Problem::new(&[settings]);
         for cheaply in [false, true] {
             let lock = problem.folder.path().join(format!("{cheaply}.lock"));
-            let input = format!("child {}; {ending}\n", lock.display()).into_bytes();
+            let input = format!("{child} {}; {ending}\n", lock.display()).into_bytes();
             let judgement = match cheaply {
                 true => problem.judge.screen(&input, Some(b"ok"), problem.judge.settings().time_limit),
                 false => problem.judge.run(&input, Some(b"ok")),

@@ -79,8 +79,12 @@ fn act(verb: &str, text: &str, arguments: &[String]) {
             file.lock().unwrap();
             std::mem::forget(file);
         }
-        "child" => {
+        "child" | "runaway" => {
             let mut command = Command::new(env::current_exe().unwrap());
+            #[cfg(unix)]
+            if verb == "runaway" {
+                std::os::unix::process::CommandExt::process_group(&mut command, 0);
+            }
             let child = command.args(["child", &format!("hold {text}; say held; sleep 600000")]).stdout(Stdio::piped());
             child.spawn().unwrap().stdout.unwrap().read_exact(&mut [0]).unwrap();
         }

@@ -18,6 +18,8 @@ pub struct Report<'a> {
     pub workspace: &'a Workspace,
     pub solution: &'a Solution,
     pub args: &'a Args,
+    /// The test function of each comparison, unless the generator is a program.
+    pub tests: Vec<String>,
     pub seed: u64,
     pub progress: Progress,
     pub started: Instant,
@@ -55,6 +57,9 @@ impl Report<'_> {
     fn print_no_failure(&self) {
         let outcome = if interrupted() { paint(ui::WARN, "interrupted") } else { paint(ui::GOOD, "no failure") };
         println!("{}: {outcome} after {}, with seed {}", self.solution.arguments(), self.tally(), self.seed);
+        if !self.tests.is_empty() {
+            println!("{}", paint(ui::DIM, format!("  ran {}", self.tests.join(", "))));
+        }
         if self.progress.is_repetitive() {
             let source = if self.args.generator.is_some() { "the seed, its last argument" } else { "its `rng`" };
             ui::warning(format!("the generator keeps giving the same input; make it use {source}"));
