@@ -55,7 +55,7 @@ pub use tape::Recorder;
 /// What cfkit drives. It may change in any release.
 #[doc(hidden)]
 pub mod engine {
-    pub use crate::comparison::{Case, Comparison};
+    pub use crate::comparison::{Case, Comparison, NOT_WRITTEN};
     pub use crate::programs::{BruteProgram, GeneratorProgram};
     pub use crate::remote::Remote;
     pub use crate::search::{Failure, Finding, Plan, Progress, search};

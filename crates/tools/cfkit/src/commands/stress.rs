@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use cfkit_judge::{Judge, Program};
-use cfkit_stress::engine::{BruteProgram, Comparison, GeneratorProgram, Plan, Progress, Remote, search};
+use cfkit_stress::engine::{BruteProgram, Comparison, GeneratorProgram, NOT_WRITTEN, Plan, Progress, Remote, search};
 use clap::value_parser;
 
 use self::report::Report;
@@ -116,7 +116,7 @@ fn comparisons_in(test: Option<&Path>, solution: &Solution) -> Result<Vec<Remote
     if all.is_empty() {
         let name = if solution.name == solution.package.name { String::new() } else { format!("{:?}", solution.name) };
         return Err(Error::setup(
-            format!("the stress test is not written: tests/stress.rs has no comparison for {}", solution.name),
+            format!("{NOT_WRITTEN}: tests/stress.rs has no comparison for {}", solution.name),
             format!("add a #[test] that calls `problem!({name}).stress(generate).against(brute)`"),
         ));
     }

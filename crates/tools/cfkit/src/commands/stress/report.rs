@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anstream::println;
 use cfkit_judge::{Sample, interrupted};
-use cfkit_stress::engine::{Failure, Finding, Progress};
+use cfkit_stress::engine::{Failure, Finding, NOT_WRITTEN, Progress};
 
 use super::Args;
 use crate::error::{Error, Result};
@@ -49,7 +49,7 @@ impl Report<'_> {
         let repeat = self.command_that_repeats(cases);
         match result {
             Ok(failure) => self.print_and_save(&failure, cases, &repeat),
-            Err(error) if cases == 1 => Err(error.into()),
+            Err(error) if error.message.starts_with(NOT_WRITTEN) => Err(error.into()),
             Err(error) => Err(Error::setup(format!("{}\nrepeat: {repeat}", error.message), error.help)),
         }
     }
