@@ -15,6 +15,7 @@
 
 mod browser;
 mod build;
+mod bundles;
 mod fixture;
 mod problems;
 mod run;

@@ -55,7 +55,10 @@ pub fn migrate(program: &mut Program<'_>, plan: &Plan, sections: &mut [Section],
         let mut patches: BTreeSet<Patch> = BTreeSet::new();
         for diagnostic in lint(program, &render::join(&view), edition, &lints.concat(), rustc)? {
             let place = origin(&view, &diagnostic).filter(|&at| edition_of(program.sources.file(at).krate) == edition);
-            let Some(at) = place else { continue };
+            // A literal message has had its braces doubled already.
+            let Some(at) = place.filter(|at| diagnostic.code() != "non_fmt_panics" || !plan.contains_key(at)) else {
+                continue;
+            };
             match fix(&diagnostic, &view) {
                 Some(fix) => patches.extend(fix),
                 None if SILENT.contains(&diagnostic.code()) => {

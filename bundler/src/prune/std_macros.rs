@@ -92,6 +92,14 @@ impl Marker<'_, '_> {
         if matches!(name, "write" | "writeln") {
             self.mention("write_fmt", Usage::Method(1, 1), place);
         }
+        // Before edition 2021, a lone message is no format string.
+        if let ("panic" | "unreachable", [message]) | ("assert" | "debug_assert", [.., _, message]) = (name, arguments)
+            && split_commas(arguments).len() == 1 + usize::from(name.contains("assert"))
+            && self.program.edition(message) < 2021
+            && let Some(text) = message.string().filter(|text| text.contains(['{', '}']))
+        {
+            self.program.edits.replace(message, format!("{:?}", text.replace('{', "{{").replace('}', "}}")));
+        }
         for literal in arguments.iter().filter(|token| token.kind == Kind::Literal && token.text.contains(['{', '\\']))
         {
             for name in captured_names(&literal.string().unwrap_or_default()) {

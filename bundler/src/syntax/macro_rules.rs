@@ -1,6 +1,7 @@
 //! Expands `macro_rules!` macros, to learn what a call defines and uses. The bundle holds the call, not the expansion.
 
 use super::{Id, Kind, Token, Tokens, fragment};
+use std::cell::OnceCell;
 
 pub struct Macro {
     pub arms: Vec<Arm>,
@@ -12,6 +13,8 @@ pub struct Arm {
     pub body: Token,
     /// The arm's last token: its `;`, or else its body.
     pub last: Id,
+    /// Whether the matcher has both a type and a `>`.
+    closes_type: bool,
     pattern: Vec<Piece>,
     template: Vec<Piece>,
 }
@@ -52,8 +55,14 @@ impl Captures<'_> {
 
 impl Macro {
     pub fn parse(rules: &[Token], edition: u16) -> Macro {
+        let has = |group: &Token, texts: &[&str]| {
+            let mut found = false;
+            group.inner().walk(&mut |tokens| found |= tokens.iter().any(|token| texts.contains(&token.text)));
+            found
+        };
         let arm = |tokens: &[Token]| match tokens {
             [matcher, arrow, body, ..] if arrow.is("=>") => Some(Arm {
+                closes_type: has(matcher, &["ty", "path"]) && has(matcher, &[">"]),
                 pattern: pieces(matcher.inner(), true),
                 template: pieces(body.inner(), false),
                 matcher: matcher.clone(),
@@ -67,19 +76,31 @@ impl Macro {
 
     /// The first arm that would take `arguments` in `edition`, and how many captures it would make.
     pub fn choice(&self, arguments: &[Token], edition: u16) -> Option<(usize, usize)> {
-        self.select(arguments, edition).map(|(index, captures)| (index, captures.count()))
+        self.select(arguments, &OnceCell::new(), edition).map(|(index, captures)| (index, captures.count()))
     }
 
-    fn select<'a>(&self, arguments: &'a [Token], edition: u16) -> Option<(usize, Captures<'a>)> {
-        self.arms.iter().enumerate().find_map(|(index, arm)| {
+    /// `spare` holds the arguments with each `>>` split, for an arm such as `<$t:ty>` whose type may end in `>`.
+    fn select<'a>(
+        &self,
+        arguments: &'a [Token],
+        spare: &'a OnceCell<Vec<Token>>,
+        edition: u16,
+    ) -> Option<(usize, Captures<'a>)> {
+        let attempt = |arm: &Arm, input: &'a [Token]| {
             let mut captures = Captures::default();
-            Matcher { edition }.sequence(&arm.pattern, arguments, true, &mut captures).map(|_| (index, captures))
-        })
+            Matcher { edition }.sequence(&arm.pattern, input, true, &mut captures).map(|_| captures)
+        };
+        let retry = |arm: &Arm| arm.closes_type.then(|| attempt(arm, spare.get_or_init(|| split_angles(arguments))))?;
+        self.arms
+            .iter()
+            .enumerate()
+            .find_map(|(index, arm)| Some((index, attempt(arm, arguments).or_else(|| retry(arm))?)))
     }
 
     /// The first arm that takes `arguments`, and its output, whose own tokens get `site`. Each token costs `fuel`.
     pub fn expand(&self, arguments: &[Token], site: Id, fuel: &mut usize) -> Option<(usize, Vec<Token>)> {
-        let (index, captures) = self.select(arguments, self.edition)?;
+        let spare = OnceCell::new();
+        let (index, captures) = self.select(arguments, &spare, self.edition)?;
         let mut output = Vec::new();
         transcribe(&self.arms[index].template, &mut vec![&captures], site, fuel, &mut output)?;
         Some((index, output))
@@ -146,6 +167,15 @@ impl Matcher {
         }
         (!whole || input.is_empty()).then_some(input)
     }
+}
+
+fn split_angles(tokens: &[Token]) -> Vec<Token> {
+    let split = |token: &Token| match token.kind {
+        Kind::Group => vec![token.with_inner(split_angles(token.inner()))],
+        _ if token.is(">>") => vec![Token { text: ">", ..token.clone() }; 2],
+        _ => vec![token.clone()],
+    };
+    tokens.iter().flat_map(split).collect()
 }
 
 /// How many tokens the `$( … ) separator operator` at `index` has.
