@@ -147,7 +147,12 @@ fn attempt(graph: &resolve::Graph, request: &Request, keep: Keep) -> Result<Bund
         sections = render::render(&mut program, &plan, readable)?;
         if fits(&sections) {
             check::migrate(&mut program, &plan, &mut sections, &rustc)?;
-            check::check(&program, &mut sections, &rustc)?;
+            check::check(&program, &mut sections, &rustc).map_err(|error| match &doubt {
+                Some(doubt) if !error.to_string().contains("macro") => {
+                    error.with_note(&format!("perhaps because: {doubt}"))
+                }
+                _ => error,
+            })?;
         }
         if fits(&sections) {
             let (source, inputs) = (render::join(&sections), program.sources.paths());

@@ -43,6 +43,8 @@ pub struct Resolution {
     pub found: Vec<Found>,
     /// The segments from here on may be members of a type or trait.
     pub members_from: usize,
+    /// The modules that lack the next segment.
+    pub dead_ends: Vec<Found>,
 }
 
 #[derive(Default)]
@@ -83,7 +85,7 @@ impl Program<'_> {
     pub fn resolve(&mut self, path: &Path, space: Spaces, place: &Place, is_import: bool) -> Resolution {
         let space_of = |index: usize| if index + 1 == path.segments.len() { space } else { TYPE };
         let (start, mut found) = self.first_segment(path, space_of(0), place, is_import);
-        let mut members_from = path.segments.len();
+        let (mut members_from, mut dead_ends) = (path.segments.len(), Vec::new());
         let asker = self.modules(place.scope)[0];
         for (index, segment) in path.segments.iter().enumerate().skip(1) {
             for outer in std::mem::take(&mut found) {
@@ -93,8 +95,9 @@ impl Program<'_> {
                     Some(scope) => self.find(scope, segment.name(), space_of(index), Some(asker), true),
                     None => Vec::new(),
                 };
-                if inner.is_empty() && !outer.node.is_some_and(|node| matches!(self.nodes[node].sort, Sort::Module(_)))
-                {
+                if inner.is_empty() && outer.node.is_some_and(|node| matches!(self.nodes[node].sort, Sort::Module(_))) {
+                    dead_ends.push(outer.clone());
+                } else if inner.is_empty() {
                     members_from = members_from.min(index);
                     inner.push(Found { node: outer.node, via: Vec::new() });
                 } else if inner.iter().any(|hit| hit.node.is_none()) {
@@ -103,7 +106,7 @@ impl Program<'_> {
                 found.extend(inner.into_iter().map(|hit| hit.through(&outer.via)));
             }
         }
-        Resolution { start, found, members_from }
+        Resolution { start, found, members_from, dead_ends }
     }
 
     /// Resolves an import's own path, in which the import itself does not count.

@@ -95,7 +95,7 @@ fn a_file_that_is_too_large_gets_a_list_of_what_takes_the_room() {
 fn readable_code_is_compacted_only_as_far_as_needed() {
     let scratch = Scratch::for_bundling(HELLO);
     scratch.write("kit/src/lib.rs", format!("pub fn one() -> u32 {{\n{}1 }}", "    // Padding.\n".repeat(50)));
-    let bundle = |limit| scratch.cfkit(&["bundle", "-o", "-", "--max-bytes", limit]).exits(0);
+    let bundle = |limit: &str| scratch.cfkit(&["bundle", "-o", "-", "--max-bytes", limit]).exits(0);
     bundle("2000").says("Padding").says("Says one");
     bundle("400").never_says("Padding").says("Says one");
     let size = bundle("400").stdout.replace('\n', "\r\n").len();

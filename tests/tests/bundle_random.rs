@@ -97,8 +97,9 @@ impl World {
                     format!("{visibility} use {}::{{{name}}};", self.path(&path, source))
                 }
                 _ if is_constant => format!("{visibility} const {name}: u64 = {};", number % 3 + number / 500 * number),
-                (1, _) => format!(
-                    "macro_rules! make {{ ($v:vis $n:ident = $e:expr) => {{ $v fn $n() -> u64 {{ $e }} }} }} make!({visibility} {name} = {} + {number});",
+                // rustc finds it ambiguous when what a macro makes hides a glob.
+                (1, _) if !seen.contains_key(name) && !ambiguous.contains(name) => format!(
+                    "macro_rules! make {{ ($v:vis $n:ident = $e:expr) => {{ $v fn $n() -> u64 {{ $e }} }} }} make!({visibility} {name} = {number} + {});",
                     self.value(&path)
                 ),
                 _ => format!("{visibility} fn {name}() -> u64 {{ ({} * 3 + {number}) % 9973 }}", self.value(&path)),
@@ -133,7 +134,7 @@ impl World {
             for name in METHODS {
                 if self.rng.random_bool(chance) {
                     let (visibility, number) = (visibility.choose(&mut self.rng).unwrap(), self.number());
-                    writeln!(code, "{visibility} fn {name}(&self) -> u64 {{ {} + {number} }}", self.value(path))
+                    writeln!(code, "{visibility} fn {name}(&self) -> u64 {{ {number} + {} }}", self.value(path))
                         .unwrap();
                 }
             }

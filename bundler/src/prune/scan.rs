@@ -95,12 +95,8 @@ impl Marker<'_, '_> {
 
     fn use_path(&mut self, path: &Path, resolution: &Resolution, place: &Place, is_import: bool) -> Result<()> {
         self.mark_all(&resolution.found);
-        if path.segments.len() > 1 && resolution.found.is_empty() {
-            // It may name nothing at all. With the way to it kept, rustc says just that.
-            let prefix = Path { segments: path.segments[..path.segments.len() - 1].to_vec(), ..path.clone() };
-            let found = self.program.resolve(&prefix, TYPE, place, is_import).found;
-            self.mark_all(&found);
-        }
+        // The path may name nothing at all. With the way to it kept, rustc says just that.
+        self.mark_all(&resolution.dead_ends);
         if resolution.found.iter().any(|hit| hit.node.is_none()) && (is_import || !path.is_bare()) {
             self.rare_module(path).into_iter().for_each(|module| self.mark(module));
         }

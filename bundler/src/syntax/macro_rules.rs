@@ -2,6 +2,7 @@
 
 use super::{Id, Kind, Token, Tokens, fragment};
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 pub struct Macro {
     pub arms: Vec<Arm>,
@@ -31,27 +32,43 @@ enum Piece {
     },
 }
 
-enum Capture<'a> {
-    One(&'static str, &'a [Token]),
-    Many(Vec<Captures<'a>>),
-}
-
-/// A repetition is listed once under each variable in it, by its index in `values`.
-#[derive(Default)]
-struct Captures<'a> {
-    names: Vec<(&'static str, usize)>,
-    values: Vec<Capture<'a>>,
-}
-
-impl Captures<'_> {
-    fn count(&self) -> usize {
-        let count = |value: &Capture<'_>| match value {
-            Capture::One(..) => 1,
-            Capture::Many(rounds) => rounds.iter().map(Captures::count).sum(),
-        };
-        self.values.iter().map(count).sum()
+impl Piece {
+    fn has(&self, name: &str) -> bool {
+        match self {
+            Piece::Token(_) => false,
+            Piece::Variable(_, own, _) => own.name() == name,
+            Piece::Group(_, pieces) | Piece::Repeat { pieces, .. } => pieces.iter().any(|piece| piece.has(name)),
+        }
     }
 }
+
+/// A list that shares its tail, newest first, so that each way of matching can have its own.
+#[derive(Clone)]
+struct List<T>(Option<Rc<(T, List<T>)>>);
+
+impl<T: Clone> List<T> {
+    const EMPTY: Self = List(None);
+
+    fn with(&self, item: T) -> Self {
+        List(Some(Rc::new((item, self.clone()))))
+    }
+
+    fn iter(&self) -> impl Iterator<Item = &T> {
+        std::iter::successors(self.0.as_deref(), |(_, tail)| tail.0.as_deref()).map(|(item, _)| item)
+    }
+}
+
+/// What each variable or repetition of a pattern took.
+type Captures<'a> = List<(&'a Piece, Capture<'a>)>;
+
+#[derive(Clone)]
+enum Capture<'a> {
+    One(&'static str, &'a [Token]),
+    Many(List<Captures<'a>>),
+}
+
+/// One way to have matched so far: the input that is left, and the captures.
+type State<'a> = (&'a [Token], Captures<'a>);
 
 impl Macro {
     pub fn parse(rules: &[Token], edition: u16) -> Macro {
@@ -62,12 +79,12 @@ impl Macro {
         };
         let arm = |tokens: &[Token]| match tokens {
             [matcher, arrow, body, ..] if arrow.is("=>") => Some(Arm {
-                closes_type: has(matcher, &["ty", "path"]) && has(matcher, &[">"]),
-                pattern: pieces(matcher.inner(), true),
-                template: pieces(body.inner(), false),
                 matcher: matcher.clone(),
                 body: body.clone(),
                 last: tokens.last()?.id,
+                closes_type: has(matcher, &["ty", "path"]) && has(matcher, &[">"]),
+                pattern: pieces(matcher.inner(), true),
+                template: pieces(body.inner(), false),
             }),
             _ => None,
         };
@@ -76,97 +93,93 @@ impl Macro {
 
     /// The first arm that would take `arguments` in `edition`, and how many captures it would make.
     pub fn choice(&self, arguments: &[Token], edition: u16) -> Option<(usize, usize)> {
-        self.select(arguments, &OnceCell::new(), edition).map(|(index, captures)| (index, captures.count()))
-    }
-
-    /// `spare` holds the arguments with each `>>` split, for an arm such as `<$t:ty>` whose type may end in `>`.
-    fn select<'a>(
-        &self,
-        arguments: &'a [Token],
-        spare: &'a OnceCell<Vec<Token>>,
-        edition: u16,
-    ) -> Option<(usize, Captures<'a>)> {
-        let attempt = |arm: &Arm, input: &'a [Token]| {
-            let mut captures = Captures::default();
-            Matcher { edition }.sequence(&arm.pattern, input, true, &mut captures).map(|_| captures)
-        };
-        let retry = |arm: &Arm| arm.closes_type.then(|| attempt(arm, spare.get_or_init(|| split_angles(arguments))))?;
-        self.arms
-            .iter()
-            .enumerate()
-            .find_map(|(index, arm)| Some((index, attempt(arm, arguments).or_else(|| retry(arm))?)))
+        self.select(arguments, &OnceCell::new(), edition).map(|(index, captures)| (index, count(&captures)))
     }
 
     /// The first arm that takes `arguments`, and its output, whose own tokens get `site`. Each token costs `fuel`.
     pub fn expand(&self, arguments: &[Token], site: Id, fuel: &mut usize) -> Option<(usize, Vec<Token>)> {
-        let spare = OnceCell::new();
+        let (spare, mut output) = (OnceCell::new(), Vec::new());
         let (index, captures) = self.select(arguments, &spare, self.edition)?;
-        let mut output = Vec::new();
         transcribe(&self.arms[index].template, &mut vec![&captures], site, fuel, &mut output)?;
         Some((index, output))
     }
+
+    /// `spare` holds the arguments with each `>>` split, for an arm such as `<$t:ty>` whose type may end in `>`.
+    fn select<'a>(
+        &'a self,
+        arguments: &'a [Token],
+        spare: &'a OnceCell<Vec<Token>>,
+        edition: u16,
+    ) -> Option<(usize, Captures<'a>)> {
+        let attempt = |arm: &'a Arm, input: &'a [Token]| match_all(&arm.pattern, (input, List::EMPTY), edition);
+        let retry =
+            |arm: &'a Arm| arm.closes_type.then(|| attempt(arm, spare.get_or_init(|| split_angles(arguments))))?;
+        let mut arms = self.arms.iter().enumerate();
+        arms.find_map(|(index, arm)| Some((index, attempt(arm, arguments).or_else(|| retry(arm))?)))
+    }
 }
 
-struct Matcher {
-    edition: u16,
+fn match_all<'a>(pattern: &'a [Piece], state: State<'a>, edition: u16) -> Option<Captures<'a>> {
+    match_start(pattern, state, edition).into_iter().find(|(rest, _)| rest.is_empty()).map(|(_, captures)| captures)
 }
 
-impl Matcher {
-    /// Matches `pattern` against the start of `input`, or all of it if `whole`, and returns what is left.
-    fn sequence<'a>(
-        &self,
-        pattern: &[Piece],
-        mut input: &'a [Token],
-        whole: bool,
-        captures: &mut Captures<'a>,
-    ) -> Option<&'a [Token]> {
-        for (index, piece) in pattern.iter().enumerate() {
-            let length = match piece {
-                Piece::Token(token) => input.first().filter(|first| first.is(token.text)).map(|_| 1)?,
+/// Every way in which `pattern` can match the start of the input. As in rustc, they advance side by side.
+fn match_start<'a>(pattern: &'a [Piece], state: State<'a>, edition: u16) -> Vec<State<'a>> {
+    let mut states = vec![state];
+    for piece in pattern {
+        for (input, captures) in std::mem::take(&mut states) {
+            let first_if = |token: &Token| input.first().filter(|first| first.is(token.text));
+            match piece {
+                Piece::Token(token) => states.extend(first_if(token).map(|_| (&input[1..], captures))),
                 Piece::Group(open, inner) => {
-                    let group = input.first().filter(|first| first.is(open.text))?;
-                    self.sequence(inner, group.inner(), true, captures).map(|_| 1)?
+                    let matched = first_if(open).and_then(|group| match_all(inner, (group.inner(), captures), edition));
+                    states.extend(matched.map(|captures| (&input[1..], captures)));
                 }
-                Piece::Variable(_, name, specifier) => {
-                    let length = fragment::length(specifier, input, self.edition)?;
-                    captures.names.push((name.name(), captures.values.len()));
-                    captures.values.push(Capture::One(specifier, &input[..length]));
-                    length
+                Piece::Variable(_, _, specifier) => {
+                    if let Some((taken, rest)) = fragment::length(specifier, input, edition).map(|n| input.split_at(n))
+                    {
+                        states.push((rest, captures.with((piece, Capture::One(specifier, taken)))));
+                    }
                 }
                 Piece::Repeat { pieces, separator, operator } => {
-                    let (mut rounds, mut rests) = (Vec::new(), vec![input]);
-                    while rounds.is_empty() || *operator != "?" {
-                        let start = match separator {
-                            Some(token) if !rounds.is_empty() && input.at(0) != token.text => break,
-                            Some(_) if !rounds.is_empty() => &input[1..],
-                            _ => input,
-                        };
-                        let mut round = Captures::default();
-                        match self.sequence(pieces, start, false, &mut round) {
-                            Some(rest) if rest.len() < input.len() => input = rest,
-                            _ => break,
+                    let (mut runs, mut is_first) = (vec![(input, List::EMPTY)], true);
+                    while !runs.is_empty() {
+                        for (rest, rounds) in std::mem::take(&mut runs) {
+                            let start = match separator {
+                                _ if !is_first && *operator == "?" => None,
+                                Some(token) if !is_first => (rest.at(0) == token.text).then(|| &rest[1..]),
+                                _ => Some(rest),
+                            };
+                            let next = start.map(|start| match_start(pieces, (start, List::EMPTY), edition));
+                            let longer = next.into_iter().flatten().filter(|(left, _)| left.len() < rest.len());
+                            runs.extend(longer.map(|(left, round)| (left, rounds.with(round))));
+                            if !is_first || *operator != "+" {
+                                states.push((rest, captures.with((piece, Capture::Many(rounds)))));
+                            }
                         }
-                        rounds.push(round);
-                        rests.push(input);
+                        is_first = false;
+                        keep_distinct(&mut runs);
                     }
-                    // The longest run after which the rest of the pattern matches.
-                    let (names, values) = (captures.names.len(), captures.values.len());
-                    let (count, rest) =
-                        (usize::from(*operator == "+")..rests.len()).rev().take(4).find_map(|count| {
-                            captures.names.truncate(names);
-                            captures.values.truncate(values);
-                            Some((count, self.sequence(&pattern[index + 1..], rests[count], whole, captures)?))
-                        })?;
-                    rounds.truncate(count);
-                    variables(pieces, &mut |name| captures.names.push((name, captures.values.len())));
-                    captures.values.push(Capture::Many(rounds));
-                    return Some(rest);
                 }
-            };
-            input = &input[length..];
+            }
         }
-        (!whole || input.is_empty()).then_some(input)
+        keep_distinct(&mut states);
     }
+    states
+}
+
+/// Two ways to the same place have the same future.
+fn keep_distinct<T>(states: &mut Vec<(&[Token], T)>) {
+    states.sort_by_key(|(rest, _)| rest.len());
+    states.dedup_by_key(|(rest, _)| rest.len());
+}
+
+fn count(captures: &Captures<'_>) -> usize {
+    let each = |(_, capture): &(_, Capture<'_>)| match capture {
+        Capture::One(..) => 1,
+        Capture::Many(rounds) => rounds.iter().map(count).sum(),
+    };
+    captures.iter().map(each).sum()
 }
 
 fn split_angles(tokens: &[Token]) -> Vec<Token> {
@@ -191,10 +204,8 @@ fn pieces(tokens: &[Token], is_pattern: bool) -> Vec<Piece> {
         let (piece, length) = match (repetition(tokens, index), name) {
             (Some(length), _) => {
                 let (pieces, operator) = (pieces(tokens[index + 1].inner(), is_pattern), tokens.at(index + length - 1));
-                (
-                    Piece::Repeat { pieces, separator: (length == 4).then(|| tokens[index + 2].clone()), operator },
-                    length,
-                )
+                let separator = (length == 4).then(|| tokens[index + 2].clone());
+                (Piece::Repeat { pieces, separator, operator }, length)
             }
             (_, Some(name)) if name.is("crate") => (Piece::Token(Token { kind: Kind::DollarCrate, ..name.clone() }), 2),
             (_, Some(name)) if is_pattern => (Piece::Variable(token.clone(), name.clone(), tokens.at(index + 3)), 4),
@@ -220,7 +231,7 @@ fn variables(pieces: &[Piece], visit: &mut dyn FnMut(&'static str)) {
 
 /// A variable's value in the innermost repetition that has it.
 fn find<'a, 'b>(levels: &[&'b Captures<'a>], name: &str) -> Option<&'b Capture<'a>> {
-    levels.iter().rev().find_map(|level| Some(&level.values[level.names.iter().find(|(own, _)| *own == name)?.1]))
+    levels.iter().rev().flat_map(|level| level.iter()).find(|(piece, _)| piece.has(name)).map(|(_, capture)| capture)
 }
 
 fn transcribe<'a, 'b>(
@@ -244,28 +255,26 @@ fn transcribe<'a, 'b>(
                 // It belongs to a macro that this one defines.
                 None => output.extend([own(dollar), own(name)]),
                 Some(Capture::Many(_)) => return None,
-                Some(Capture::One(specifier, tokens)) => {
+                Some(&Capture::One(text, tokens)) => {
                     let mut size = 0;
                     tokens.walk(&mut |sequence| size += sequence.len());
                     *fuel = fuel.checked_sub(size)?;
-                    match *specifier {
+                    match text {
                         "tt" | "ident" | "lifetime" => output.extend_from_slice(tokens),
-                        text => {
-                            output.push(Token { kind: Kind::Fragment, text, ..own(name) }.with_inner(tokens.to_vec()))
-                        }
+                        _ => output.push(Token { kind: Kind::Fragment, text, ..own(name) }.with_inner(tokens.to_vec())),
                     }
                 }
             },
             Piece::Repeat { pieces, separator, .. } => {
-                let mut lists: Vec<&'b Vec<Captures<'a>>> = Vec::new();
+                let mut lists: Vec<Vec<&'b Captures<'a>>> = Vec::new();
                 variables(pieces, &mut |name| {
                     if let Some(Capture::Many(rounds)) = find(levels, name) {
-                        lists.push(rounds);
+                        lists.push(rounds.iter().collect());
                     }
                 });
-                for round in 0..lists.iter().map(|rounds| rounds.len()).min().unwrap_or(0) {
+                for round in 0..lists.iter().map(Vec::len).min().unwrap_or(0) {
                     output.extend(separator.iter().filter(|_| round > 0).map(own));
-                    levels.extend(lists.iter().map(|rounds| &rounds[round]));
+                    levels.extend(lists.iter().map(|rounds| rounds[rounds.len() - 1 - round]));
                     transcribe(pieces, levels, site, fuel, output)?;
                     levels.truncate(levels.len() - lists.len());
                 }
