@@ -27,8 +27,10 @@ fn copy_to_system(text: &str) -> Result<(), String> {
     clipboard_win::set_clipboard_string(text).map_err(|cause| cause.to_string())
 }
 
-#[cfg(not(windows))]
+#[cfg(unix)]
 fn copy_to_system(text: &str) -> Result<(), String> {
+    use std::os::unix::process::CommandExt;
+
     let is_set = |variable| env::var_os(variable).is_some_and(|value| !value.is_empty());
     let programs: [(bool, &str, &[&str]); 5] = [
         (cfg!(target_os = "macos"), "pbcopy", &[]),
@@ -45,7 +47,8 @@ fn copy_to_system(text: &str) -> Result<(), String> {
             _ => text.as_bytes().to_vec(),
         };
         let encoding = (program == "pbcopy").then_some(("LC_ALL", "en_US.UTF-8"));
-        match feed(Command::new(program).args(arguments).envs(encoding), &bytes) {
+        // In a process group of its own, it goes on serving the clipboard after our terminal closes.
+        match feed(Command::new(program).args(arguments).envs(encoding).process_group(0), &bytes) {
             Ok(()) => return Ok(()),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => {}
             Err(cause) => why = format!("{program}: {cause}"),

@@ -7,6 +7,7 @@ mod manifest;
 mod names;
 mod target_dir;
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -95,9 +96,12 @@ impl Workspace {
     pub fn problem(&self, problem: Option<&str>) -> Result<Package> {
         let mut packages = self.problems(problem)?;
         if packages.len() > 1 {
+            let saved =
+                |package: &Package| package.dir.join("src/main.rs").metadata().and_then(|it| it.modified()).ok();
+            packages.sort_by_cached_key(|package| Reverse(saved(package)));
             return Err(Error::setup(
                 format!("there are {} problems here, and this command takes one", packages.len()),
-                format!("name it, such as `{}`, or run the command in its folder", packages[0].name),
+                format!("name it, or run the command in its folder; the one saved last is `{}`", packages[0].name),
             ));
         }
         Ok(packages.remove(0))

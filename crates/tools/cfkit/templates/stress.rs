@@ -27,7 +27,7 @@ fn brute(case: &Case) -> String {
 }
 
 #[test]
-#[ignore = "not written"]
+#[ignore = "not written"] // Delete this line to have `cargo test` run it too.
 fn agrees_with_brute_force() {
     // If the input begins with a count of tests, put `.tests_per_run(100)` before `.against`.
     problem!().stress(generate).against(brute);

@@ -56,6 +56,6 @@ pub fn run(Args { dir }: Args) -> Result<()> {
     files::write_atomic(&manifest, scaffold::NEW_WORKSPACE)?;
 
     println!("{} a workspace in {}", ui::paint(ui::GOOD, "created"), ui::path(&dir));
-    ui::help("go there, and run `cfkit listen` or `cfkit new 4A`");
+    ui::help("in that folder, run `cfkit listen` or `cfkit new 4A`");
     Ok(())
 }

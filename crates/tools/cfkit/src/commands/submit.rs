@@ -68,7 +68,8 @@ pub fn run(args: Args) -> Result<()> {
             Ok(()) => {}
             Err(error) if args.force => ui::warning(format!("{}; going on, as forced", error.message)),
             Err(error) => {
-                return Err(Error { help: format!("{}; or pass --force to hand it over anyway", error.help), ..error });
+                let help = format!("{}, or pass --force to hand it over anyway", error.help);
+                return Err(Error { help, ..error });
             }
         }
         match extension {
@@ -116,15 +117,14 @@ fn compile(workspace: &Workspace, bundle: &Bundle) -> Result<(TempDir, PathBuf)>
 }
 
 fn judge(workspace: &Workspace, solution: &Solution, executable: &Path) -> Result<()> {
-    match judge_samples(workspace, solution, executable) {
-        Err(error) if error.kind == Kind::Failed && crate_passes(workspace, solution).unwrap_or(false) => {
-            Err(Error::failed(
-                format!("{}: the crate passes its samples, and only the bundle fails", solution.arguments()),
-                "look for code that depends on `debug_assert!`, `cfg(debug_assertions)` or `cfg(ONLINE_JUDGE)`",
-            ))
-        }
-        verdict => verdict,
-    }
+    judge_samples(workspace, solution, executable).map_err(|error| match error.kind {
+        Kind::Setup => error,
+        Kind::Failed if crate_passes(workspace, solution).unwrap_or(false) => Error::failed(
+            format!("{}: the crate passes its samples, and only the bundle fails", solution.arguments()),
+            "look for code that depends on `debug_assert!`, `cfg(debug_assertions)` or `cfg(ONLINE_JUDGE)`",
+        ),
+        Kind::Failed => Error::failed(error.message, "mend the failure shown above"),
+    })
 }
 
 /// What `cfkit test` would say, without its report.

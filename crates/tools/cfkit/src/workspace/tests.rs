@@ -54,6 +54,15 @@ fn the_current_folder_chooses_when_no_problem_is_named() {
 }
 
 #[test]
+fn a_command_that_takes_one_problem_suggests_the_one_saved_last() {
+    let folder = ours();
+    let older = std::fs::File::create(folder.path().join("crates/problems/kings/src/main.rs")).unwrap();
+    older.set_modified(std::time::UNIX_EPOCH).unwrap();
+    let error = Workspace::around(folder.path().to_owned()).unwrap().problem(None).unwrap_err();
+    assert!(error.help.ends_with("the one saved last is `cf445a`"), "{}", error.help);
+}
+
+#[test]
 fn a_named_problem_is_found_without_reading_its_neighbours() {
     let folder = ours();
     write_atomic(&folder.path().join("crates/problems/kings/Cargo.toml"), "[broken").unwrap();
