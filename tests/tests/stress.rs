@@ -96,6 +96,48 @@ fn without_a_brute_force_a_checker_still_rejects() {
 }
 
 #[test]
+fn an_interactor_judges_generated_inputs() {
+    let scratch = Scratch::with_many_tests();
+    // Ignored, as in a new problem: that hides a comparison only when there are others.
+    scratch.edit(TEST, "#[test]", "#[test]\n#[ignore]");
+    scratch.edit(TEST, ".tests_per_run(100).against(brute)", ".without_brute_force()");
+    scratch.write("p/Cargo.toml", scratch.read("p/Cargo.toml") + "interactor = 'interact.rs'\n");
+    scratch.add(
+        r#"
+-- p/interact.rs
+fn main() {
+    let input = std::fs::read_to_string(std::env::args().nth(1).unwrap()).unwrap();
+    let secret = input.split_whitespace().nth(1).unwrap();
+    println!("{secret}");
+    std::process::exit(if std::io::stdin().lines().next().unwrap().unwrap() == secret { 0 } else { 1 })
+}
+-- p/src/main.rs
+fn main() {
+    proconio::input_interactive! { secret: u32 }
+    println!("{}", secret.min(76));
+}
+"#,
+    );
+    stress(&scratch, "--seed 1").exits(1).says("interactor: 77\n  solution:   76");
+    scratch.edit(MAIN, ".min(76)", "");
+    scratch.cfkit(&["test"]).exits(0).says("stress-1  AC");
+    stress(&scratch, "--cases 50").exits(0).never_says("no answers were compared");
+}
+
+#[test]
+fn a_brute_force_may_use_the_files_of_the_problem_or_the_standard_streams() {
+    let scratch = Scratch::with_many_tests();
+    scratch.write("p/Cargo.toml", scratch.read("p/Cargo.toml") + "input-file = 'in'\noutput-file = 'out'\n");
+    let with_files = r#"fn main() { std::fs::copy("in", "out").unwrap(); }"#;
+    scratch.write(MAIN, with_files);
+    scratch.write("p/files.rs", with_files);
+    scratch
+        .write("p/streams.rs", "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }");
+    stress(&scratch, "--cases 20 --brute files.rs").exits(0).never_says("no answers were compared");
+    stress(&scratch, "--cases 20 --brute streams.rs").exits(0);
+}
+
+#[test]
 fn only_the_comparisons_run_and_they_share_the_cases() {
     let scratch = Scratch::with_many_tests();
     let others = r#"
@@ -122,6 +164,7 @@ fn a_generator_or_brute_force_that_fails_is_blamed() {
     for (right, wrong, says) in [
         (BRUTE, "list.0[99]", &["the brute force failed: index out of bounds", "stress.rs:", "input:"][..]),
         (BRUTE, "std::process::abort()", &["the brute force failed: aborted", "input:"]),
+        (BRUTE, "loop { std::thread::park() }", &["the brute force failed: it took over 10 s", "input:"]),
         (BRUTE, "todo!()", &["not written", "without_brute_force"]),
         (GENERATOR, "List(vec![rng.random_range(0..0)])", &["the generator failed"]),
         (GENERATOR, "loop { rng.next_u64(); }", &["the generator failed: it drew"]),
