@@ -42,6 +42,8 @@ fn play(scratch: &Scratch, cfkit: &Path) {
     let unwritten = run(scratch.command(env!("CARGO")).current_dir(scratch.path(HOME)).args(["test", "-p", "cf9b"]));
     unwritten.exits(0).says("ignored, not written").never_says("1 passed").never_says("warning");
 
+    scratch.write(file("src/main.rs"), SOLUTION.replace("; n]", "; n + 1]"));
+    run(&mut command(&["test", "9A"])).exits(1).says("RE").says("main.rs:4");
     scratch.write(file("src/main.rs"), SOLUTION);
     run(&mut command(&["test", "9A"])).exits(0).says("1 of 1 accepted");
     edit("tests/stress.rs", "todo!()", BRUTE);
