@@ -47,11 +47,15 @@ pub struct Resolution {
     pub dead_ends: Vec<Found>,
 }
 
+type Imported = FxHashMap<(NodeId, Spaces), Rc<[Found]>>;
+/// Gets a scope, the module to which its names must be visible, and the globs on the way; says whether to go on.
+type Visit<'v, 'g> = &'v mut dyn FnMut(&mut Program<'g>, ScopeId, Option<ScopeId>, &[NodeId]) -> bool;
+
 #[derive(Default)]
 pub struct Lookups {
     /// The names of all `macro_rules!` macros.
     pub macro_names: FxHashSet<&'static str>,
-    imports: FxHashMap<ScopeId, FxHashMap<(NodeId, Spaces), Rc<[Found]>>>,
+    imports: FxHashMap<ScopeId, Imported>,
     pub under_way: UnderWay,
 }
 
@@ -59,7 +63,7 @@ pub struct Lookups {
 #[derive(Default)]
 pub struct UnderWay {
     open: FxHashSet<(NodeId, Spaces)>,
-    provisional: FxHashMap<(NodeId, Spaces), Rc<[Found]>>,
+    provisional: Imported,
     cycles_met: usize,
 }
 
@@ -80,7 +84,7 @@ impl Found {
     }
 }
 
-impl Program<'_> {
+impl<'g> Program<'g> {
     /// Resolves `path`, whose last segment is in the namespace `space`.
     pub fn resolve(&mut self, path: &Path, space: Spaces, place: &Place, is_import: bool) -> Resolution {
         let space_of = |index: usize| if index + 1 == path.segments.len() { space } else { TYPE };
@@ -285,14 +289,8 @@ impl Program<'_> {
         if found.is_empty() && must_exist { from_std } else { found }
     }
 
-    /// Visits `scope` and, while `visit` returns true, the scopes that its globs lead to. `visit` gets each scope, the
-    /// module to which its names must be visible, and the globs on the way. Returns the globs of std.
-    pub fn search(
-        &mut self,
-        scope: ScopeId,
-        asker: Option<ScopeId>,
-        visit: &mut dyn FnMut(&mut Self, ScopeId, Option<ScopeId>, &[NodeId]) -> bool,
-    ) -> Vec<Found> {
+    /// Visits `scope` and the scopes that its globs lead to. Returns the globs of std.
+    pub fn search(&mut self, scope: ScopeId, asker: Option<ScopeId>, visit: Visit<'_, 'g>) -> Vec<Found> {
         let (mut seen, mut from_std) = (FxHashSet::default(), Vec::new());
         let mut todo = vec![(scope, asker, Vec::new())];
         while let Some((scope, asker, via)) = todo.pop() {

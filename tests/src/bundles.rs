@@ -42,6 +42,14 @@ impl Scratch {
         }
     }
 
+    /// The `src` folder of a crate that this workspace depends on.
+    pub fn source_of(&self, name: &str) -> PathBuf {
+        let metadata = self.cargo(&["metadata", "--format-version=1"]).exits(0).stdout;
+        let metadata: serde_json::Value = serde_json::from_str(&metadata).unwrap();
+        let package = metadata["packages"].as_array().unwrap().iter().find(|package| package["name"] == name);
+        PathBuf::from(package.unwrap()["manifest_path"].as_str().unwrap()).with_file_name("src")
+    }
+
     /// Compiles a bundle with plain rustc and `flags`, in `edition` or else the one that its header names.
     #[track_caller]
     pub fn compile(&self, bundle: &str, edition: Option<&str>, flags: &[&str]) -> PathBuf {

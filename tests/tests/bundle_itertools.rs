@@ -1,17 +1,12 @@
 //! Each public method of `Itertools` bundles on its own, and fits beside proconio.
 
 use std::fmt::Write;
-use std::path::Path;
 
 use cfkit_tests::Scratch;
 
 /// The methods, from the source of the version that the checkout uses.
 fn methods(scratch: &Scratch) -> Vec<String> {
-    let metadata = scratch.cargo(&["metadata", "--format-version=1"]).exits(0).stdout;
-    let metadata: serde_json::Value = serde_json::from_str(&metadata).unwrap();
-    let package = metadata["packages"].as_array().unwrap().iter().find(|package| package["name"] == "itertools");
-    let manifest = Path::new(package.unwrap()["manifest_path"].as_str().unwrap());
-    let source = std::fs::read_to_string(manifest.with_file_name("src").join("lib.rs")).unwrap();
+    let source = std::fs::read_to_string(scratch.source_of("itertools").join("lib.rs")).unwrap();
     let body =
         source.lines().skip_while(|line| !line.starts_with("pub trait Itertools")).take_while(|line| *line != "}");
     body.filter_map(|line| Some(line.strip_prefix("    fn ")?.split(['<', '(']).next()?.to_owned())).collect()

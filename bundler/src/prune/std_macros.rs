@@ -51,6 +51,7 @@ impl Marker<'_, '_> {
                     None if name.starts_with("CARGO") || name == "OUT_DIR" => {
                         "::std::option::Option::None::<&str>".into()
                     }
+                    None if program.graph.may_configure(&name) => return Err(program.unknown_constant(call)),
                     None => return Ok(()),
                 }
             }

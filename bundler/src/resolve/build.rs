@@ -62,6 +62,12 @@ impl Graph {
         Err(Error::new(Cause::Refused, message, "check that `cargo build` works, or do without this crate"))
     }
 
+    /// Whether a Cargo configuration file names the variable, and so may set it in `[env]`.
+    pub fn may_configure(&self, name: &str) -> bool {
+        let files = self.crates[SOLUTION].package.dir().ancestors().map(|dir| dir.join(".cargo/config.toml"));
+        files.filter_map(|file| std::fs::read_to_string(file).ok()).any(|text| text.contains(name))
+    }
+
     /// The value that `env!(name)` has when Cargo compiles the crate.
     pub fn env(&self, id: CrateId, name: &str) -> Option<String> {
         let (krate, build) = (&self.crates[id], self.build(id).ok()?);

@@ -97,11 +97,9 @@ fn body_end(tokens: &[Token], keyword: usize) -> Option<usize> {
             ";" => return Some(index + 1),
             "{" if depth <= 0 && !is_call(tokens, index) => return Some(index + 1),
             // In a macro, the body may have been a variable, and another item has begun.
-            "#" | "pub" | "struct" | "enum" | "trait" | "mod" | "type" | "use" | "const" if depth <= 0 => {
-                if !matches!((tokens.before(index, 1), tokens.at(index + 1)), ("*" | "$", _) | (_, "<")) {
-                    return None;
-                }
-            }
+            _ if depth > 0 || matches!(tokens.before(index, 1), "*" | "$") => {}
+            "use" if tokens.at(index + 1) == "<" => {}
+            "#" | "pub" | "struct" | "enum" | "trait" | "mod" | "type" | "use" | "const" => return None,
             "fn" if tokens.at(index + 1) != "(" => return None,
             "impl" if tokens.before(index, 2) == "$" => return None,
             _ => {}

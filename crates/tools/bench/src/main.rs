@@ -1,5 +1,6 @@
 //! The benchmarks: one module and one subcommand each. Run them with `cargo run --release -p cfkit-bench -- NAME`.
 
+mod bundle;
 mod measure;
 mod stress;
 mod submission;
@@ -12,6 +13,7 @@ use clap::Parser;
 #[derive(Parser)]
 enum Benchmark {
     Submission(submission::Args),
+    Bundle(bundle::Args),
     Workspace(workspace::Args),
     /// The stress tester: its speed, the bugs that it finds, and its memory
     #[command(subcommand)]
@@ -21,6 +23,7 @@ enum Benchmark {
 fn main() {
     match Benchmark::parse() {
         Benchmark::Submission(args) => submission::main(args),
+        Benchmark::Bundle(args) => bundle::main(args),
         Benchmark::Workspace(args) => workspace::main(args),
         Benchmark::Stress(part) => stress::main(part),
     }

@@ -1,0 +1,79 @@
+//! The bundler: its time beside rustc's, and how its time and memory grow with a library's size.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::Path;
+
+use cfkit_tests::{Scratch, checkout, run};
+
+use crate::measure::{cfkit, median, medians, time};
+use crate::table::{self, megabytes, milliseconds, ratio};
+
+/// Bundling after an edit beside `rustc -O`, and with libraries of up to twenty times the size of itertools (needs GNU time)
+#[derive(clap::Args)]
+pub struct Args {
+    /// How many times to take each timing
+    #[arg(long, default_value_t = 11, value_parser = clap::value_parser!(u16).range(1..))]
+    rounds: u16,
+}
+
+pub fn main(Args { rounds }: Args) {
+    let scratch =
+        Scratch::for_bundling(&fs::read_to_string(checkout().join("tests/bundles/size-adaptors.txt")).unwrap());
+    let source = scratch.read("sol/src/main.rs");
+    let mut edits = 0;
+    let [again, first, rustc] = medians(rounds.into(), || {
+        let mut bundle = || {
+            edits += 1;
+            scratch.write("sol/src/main.rs", source.replace("(0..3)", &format!("(0..{edits})")));
+            time(|| run(scratch.command(cfkit()).arg("bundle")).exits(0))
+        };
+        let again = bundle();
+        fs::remove_dir_all(scratch.target_dir().join("cfkit/migrations")).unwrap();
+        let (first, mut rustc) = (bundle(), scratch.command("rustc"));
+        [again, first, time(|| run(rustc.args(["--edition=2024", "-O", "submissions/sol.rs"])).exits(0))]
+    });
+    let row = |name: &str, time| [name.to_owned(), milliseconds(time), ratio(time, rustc)];
+    let rows = [row("Bundle after an edit", again), row("Bundle with nothing cached", first), row("`rustc -O`", rustc)];
+    table::print(["proconio and five itertools methods", "Time", "Beside `rustc -O`"], &rows);
+
+    let itertools = scratch.source_of("itertools");
+    let rows = [1, 2, 5, 10, 20].map(|copies| growth(&itertools, copies, rounds));
+    println!();
+    table::print(["Copies of itertools", "Source", "Time", "Peak memory"], &rows);
+}
+
+/// One library holds every copy, and the solution uses each. `true` stands in for rustc, to leave only our own work.
+fn growth(itertools: &Path, copies: usize, rounds: u16) -> [String; 4] {
+    let scratch = Scratch::for_bundling(
+        "-- crates\nsol 2021; big\nbig 2021; either = \"1\"; [features]; default = [\"use_std\", \"use_alloc\"]; \
+         use_std = []; use_alloc = []\n",
+    );
+    let (mut library, mut main, mut bytes) = ("extern crate alloc;\n".to_owned(), "fn main() {\n".to_owned(), 0);
+    for copy in (0..copies).map(|number| format!("copy{number}")) {
+        bytes += copy_as_module(&scratch, itertools, &Path::new("big/src").join(&copy), &copy);
+        writeln!(library, "#[path = \"{copy}/lib.rs\"] pub mod {copy};").unwrap();
+        let calls = "(0..3).sorted().tuple_windows::<(u8, u8)>().permutations(2).collect_vec()";
+        writeln!(main, "{{ use big::{copy}::Itertools; println!(\"{{:?}}\", {calls}); }}").unwrap();
+    }
+    scratch.write("big/src/lib.rs", library);
+    scratch.write("sol/src/main.rs", main + "}\n");
+    let bundle = || {
+        let mut command = scratch.command("time");
+        command.args(["--format=%M", "--output=memory"]).arg(cfkit()).args(["bundle", "--max-bytes=9999999"]);
+        time(|| run(command.env("CFKIT_RUSTC", "true")).exits(0))
+    };
+    let elapsed = median((0..rounds).map(|_| bundle()));
+    let kilobytes: u64 = scratch.read("memory").trim().parse().unwrap();
+    [copies.to_string(), megabytes(bytes), milliseconds(elapsed), megabytes(kilobytes << 10)]
+}
+
+fn copy_as_module(scratch: &Scratch, from: &Path, to: &Path, name: &str) -> u64 {
+    if from.is_dir() {
+        let names = fs::read_dir(from).unwrap().map(|entry| entry.unwrap().file_name());
+        return names.map(|entry| copy_as_module(scratch, &from.join(&entry), &to.join(&entry), name)).sum();
+    }
+    let text = fs::read_to_string(from).unwrap().replace("crate::", &format!("crate::{name}::"));
+    scratch.write(to, text.replace("#[macro_export]", ""));
+    text.len() as u64
+}
