@@ -11,7 +11,8 @@ pub fn main() {
         eprintln!("planting: {name}");
         let scratch = Scratch::with_problem("cf1379f2");
         scratch.edit("p/src/main.rs", right, wrong);
-        scratch.cargo(&["build", "--bins", "--test", "stress"]).exits(0);
+        // The first run builds, and is not timed.
+        stress(&scratch, &["--seed", "0"]).0.exits(1);
         let (times, queries): (Vec<_>, Vec<_>) = (1..=10)
             .map(|seed| {
                 fs::remove_dir_all(scratch.path("p/samples")).unwrap();
