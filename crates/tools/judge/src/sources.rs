@@ -35,7 +35,8 @@ tempfile = { version = "3.20", default-features = false }
 toml = { version = "1", default-features = false, features = ["parse"] }
 
 [target.'cfg(unix)'.dependencies]
-libc = "0.2.172"
+# rand uses it with no features. Adding one would make tests build rand and the solution a second time.
+libc = { version = "0.2.172", default-features = false }
 
 [target.'cfg(windows)'.dependencies.windows-sys]
 version = "0.61"
