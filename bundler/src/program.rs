@@ -260,6 +260,17 @@ impl<'g> Program<'g> {
         format!("{}:{}", self.file_name(id), self.sources.locate(id).line)
     }
 
+    /// The name or path that starts at `id`.
+    pub fn word(&self, id: Id) -> String {
+        let location = self.sources.locate(id);
+        let rest = location.line_text.chars().skip(location.column - 1);
+        rest.take_while(|&c| c.is_alphanumeric() || matches!(c, '_' | ':')).collect()
+    }
+
+    pub fn word_and_place(&self, id: Id) -> String {
+        format!("`{}` at {}", self.word(id), self.file_and_line(id))
+    }
+
     /// Says that the code at `id` cannot be bundled.
     pub fn refusal(&self, id: Id, reason: &str, help: &str) -> Error {
         let package = &self.graph.crates[self.sources.file(id).krate].package;

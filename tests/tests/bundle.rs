@@ -61,6 +61,12 @@ fn a_compile_error_names_the_users_line_and_leaves_no_old_submission() {
     scratch.cfkit(&["bundle"]).exits(1).says("main.rs:3:22").says("mismatched types").says("let text: &str");
     assert!(!scratch.path("submissions/sol.rs").exists());
 
+    scratch.write("sol/src/main.rs", "fn main() {}");
+    scratch.cfkit(&["bundle", "sol"]).exits(0);
+    scratch.write("sol/Cargo.toml", "[package");
+    scratch.cfkit(&["bundle", "sol"]).exits(2).says("Cargo.toml");
+    assert!(!scratch.path("submissions/sol.rs").exists());
+
     with_library("\npub fn one() -> u32 { \"1\" }", "fn main() { kit::one(); }").exits(1).says("lib.rs:2");
     with_library("", "fn main() {\n kit::two(); }").exits(1).says("main.rs:2").says("`two`");
     with_library("", "fn main() {\n let x = (1; }").exits(1).says("main.rs:2");

@@ -94,7 +94,7 @@ impl Marker<'_, '_> {
     fn with_blame(&self, error: Error, node: NodeId) -> Error {
         match self.blame == 0 || self.program.nodes[node].place.krate == SOLUTION {
             true => error,
-            false => error.with_note(&format!("the solution needs it at {}", self.program.file_and_line(self.blame))),
+            false => error.with_note(&format!("the solution needs it for {}", self.program.word_and_place(self.blame))),
         }
     }
 

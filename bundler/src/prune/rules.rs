@@ -161,7 +161,13 @@ impl Marker<'_, '_> {
         if is_std_trait || !is_local {
             self.named_types(arguments, &header.parameters, place, 0, &mut conditions);
         }
-        self.named_types(header.for_type, &header.parameters, place, 0, &mut conditions);
+        // Likewise `Tree::new()` may infer the arguments of `impl Tree<Sum>`.
+        let (outer, known) =
+            (header.for_type.split(|token| token.is("<")).next().unwrap_or_default(), conditions.len());
+        self.named_types(outer, &header.parameters, place, 0, &mut conditions);
+        if !is_local || conditions[known..].iter().all(|&node| matches!(self.program.nodes[node].sort, Sort::Part)) {
+            self.named_types(header.for_type, &header.parameters, place, 0, &mut conditions);
+        }
         if is_std_trait || is_local {
             conditions.retain(|node| self.rules.rare_modules.values().all(|gate| gate != node));
         }

@@ -33,10 +33,10 @@ pub fn too_large(program: &Program<'_>, sections: &[Section], max_bytes: usize) 
                 *overall.entry(blame).or_default() += pair[1].0 - pair[0].0;
             }
         }
-        let costs = top(uses, 4, |id, bytes| format!("{} {}", word(program, id), grouped(bytes))).join(", ");
+        let costs = top(uses, 4, |id, bytes| format!("{} {}", program.word(id), grouped(bytes))).join(", ");
         message += format!("\n  {:width$} {:>9}   {costs}", name(section), grouped(size(&section.text))).trim_end();
     }
-    let places = top(overall, 2, |id, _| format!("`{}` at {}", word(program, id), program.file_and_line(id)));
+    let places = top(overall, 2, |id, _| program.word_and_place(id));
     let help = match places.is_empty() || 2 * sections[0].text.len() > total {
         true => "shorten the solution; compute large tables when it starts".into(),
         false => format!("do without one of the costliest uses: {}", places.join(", ")),
@@ -48,12 +48,6 @@ fn top(uses: FxHashMap<Id, usize>, count: usize, describe: impl Fn(Id, usize) ->
     let mut uses: Vec<(Id, usize)> = uses.into_iter().collect();
     uses.sort_unstable_by_key(|&(blame, bytes)| (Reverse(bytes), blame));
     uses.into_iter().take(count).map(|(blame, bytes)| describe(blame, bytes)).collect()
-}
-
-fn word(program: &Program<'_>, id: Id) -> String {
-    let location = program.sources.locate(id);
-    let rest = location.line_text.chars().skip(location.column - 1);
-    rest.take_while(|&c| c.is_alphanumeric() || matches!(c, '_' | ':')).collect()
 }
 
 /// `65535` as `65,535`.

@@ -10,7 +10,7 @@ use cfkit_bundler::{Bundle, Request, SOURCE_LIMIT, Target};
 use crate::error::{Error, Result};
 use crate::solution::{Choice, Solution};
 use crate::workspace::Workspace;
-use crate::{compiler, files, ui};
+use crate::{codeforces, compiler, files, ui};
 
 /// Write a solution and its libraries as one file that Codeforces can compile
 #[derive(clap::Args)]
@@ -59,7 +59,9 @@ pub fn run(args: Args) -> Result<()> {
         return one(&Solution::one(&workspace.problem(args.problem.as_deref())?, &args.choice)?);
     }
     let mut solutions = Vec::new();
-    for package in workspace.problems(args.problem.as_deref())? {
+    for package in
+        workspace.problems(args.problem.as_deref()).inspect_err(|_| retire(&workspace, args.problem.as_deref()))?
+    {
         match Solution::all(&package, &args.choice) {
             Ok(found) => solutions.extend(found.into_iter().map(|solution| (solution.arguments(), Ok(solution)))),
             Err(error) => solutions.push((package.name, Err(error))),
@@ -83,8 +85,8 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn report(Submission { path, bundle }: &Submission) {
-    let (path, size, edition) = (ui::paint(ui::BOLD, ui::path(path)), bundle.size(), bundle.edition());
-    println!("{path}  {size} bytes, Rust 1.89.0 ({edition})");
+    let (language, _) = codeforces::language(bundle.edition());
+    println!("{}  {} bytes, {language}", ui::paint(ui::BOLD, ui::path(path)), bundle.size());
 }
 
 /// Bundles a solution into `submissions/`. If that fails, no older submission is left in its place.
@@ -110,6 +112,21 @@ pub fn write(workspace: &Workspace, solution: &Solution, max_bytes: usize) -> Re
         files::write_atomic(&folder.join(".gitignore"), "*\n")?;
     }
     Ok(submission)
+}
+
+/// Removes the submission of a problem that cannot even be found, as when its manifest is broken. Its package's name is
+/// then unknown, so this goes by what was typed, or by the folder; at the root, it takes them all.
+fn retire(workspace: &Workspace, problem: Option<&str>) {
+    let here = std::env::current_dir().unwrap_or_default();
+    let folder = here.ancestors().take_while(|dir| *dir != workspace.root).find(|dir| dir.join("Cargo.toml").is_file());
+    let name = problem.or_else(|| folder?.file_name()?.to_str()).map(str::to_lowercase);
+    for path in fs::read_dir(workspace.root.join("submissions")).into_iter().flatten().flatten().map(|it| it.path()) {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        if name.as_ref().is_none_or(|name| stem == *name || stem == format!("cf{name}")) && is_bundle(&path) {
+            // The error that led here is the one to report.
+            _ = fs::remove_file(path);
+        }
+    }
 }
 
 fn write_to(workspace: &Workspace, solution: &Solution, path: PathBuf, max_bytes: usize) -> Result<Submission> {
