@@ -1,5 +1,6 @@
 //! The `cfkit` command: arguments, terminal output and exit codes.
 
+mod batch;
 mod clipboard;
 mod codeforces;
 mod commands;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anstream::println;
 use cfkit_bundler::{Bundle, Request, SOURCE_LIMIT, Target};
 
+use crate::batch::Batch;
 use crate::error::{Error, Result};
 use crate::solution::{Choice, Solution};
 use crate::workspace::Workspace;
@@ -58,30 +59,9 @@ pub fn run(args: Args) -> Result<()> {
     if args.output.is_some() {
         return one(&Solution::one(&workspace.problem(args.problem.as_deref())?, &args.choice)?);
     }
-    let mut solutions = Vec::new();
-    for package in
-        workspace.problems(args.problem.as_deref()).inspect_err(|_| retire(&workspace, args.problem.as_deref()))?
-    {
-        match Solution::all(&package, &args.choice) {
-            Ok(found) => solutions.extend(found.into_iter().map(|solution| (solution.arguments(), Ok(solution)))),
-            Err(error) => solutions.push((package.name, Err(error))),
-        }
-    }
-    let (count, mut failures) = (solutions.len(), Vec::new());
-    for (name, solution) in solutions {
-        match solution.and_then(|solution| one(&solution)) {
-            Err(error) if count == 1 => return Err(error),
-            Err(error) => {
-                error.print();
-                failures.push((error.kind, name));
-            }
-            Ok(()) => {}
-        }
-    }
-    let Some(kind) = failures.iter().map(|&(kind, _)| kind).max() else { return Ok(()) };
-    let names: Vec<_> = failures.into_iter().map(|(_, name)| name).collect();
-    let message = format!("{} of {count} problems were not bundled: {}", names.len(), names.join(", "));
-    Err(Error { kind, ..Error::failed(message, format!("take one at a time, as in `cfkit bundle {}`", names[0])) })
+    let problem = args.problem.as_deref();
+    let packages = workspace.problems(problem).inspect_err(|_| retire(&workspace, problem))?;
+    Batch::new(packages, &args.choice).run("bundle", "were not bundled", |solution| one(&solution), || ())
 }
 
 fn report(Submission { path, bundle }: &Submission) {
