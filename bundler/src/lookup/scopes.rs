@@ -15,6 +15,8 @@ pub struct Lookups {
     /// The names of all `macro_rules!` macros.
     pub macro_names: FxHashSet<&'static str>,
     imports: FxHashMap<ScopeId, Imported>,
+    /// Private items that were found to hide a glob's name. They must stay, or the name would show through.
+    pub screens: Vec<Found>,
     pub under_way: UnderWay,
 }
 
@@ -68,7 +70,7 @@ impl<'g> Program<'g> {
     }
 
     /// What `name` means in `scope` to code in `asker`. If the name `must_exist`, a glob of std may be its source.
-    pub(super) fn find(
+    pub fn find(
         &mut self,
         scope: ScopeId,
         name: &str,
@@ -84,11 +86,26 @@ impl<'g> Program<'g> {
                 is_settled |= hits.iter().any(|hit| hit.node.is_some()) && !program.is_conditional(node);
                 if program.is_visible(node, asker) {
                     found.extend(hits.into_iter().map(|hit| hit.through(via)));
+                } else if !hits.is_empty() && program.globs_offer(scope, name) {
+                    let is_proc_macro =
+                        |hit: &Found| hit.node.is_some_and(|node| matches!(program.nodes[node].sort, Sort::ProcMacro));
+                    let hits: Vec<Found> = hits.into_iter().filter(|hit| !is_proc_macro(hit)).collect();
+                    program.lookups.screens.extend(hits);
                 }
             }
             !is_settled
         });
         if found.is_empty() && must_exist { from_std } else { found }
+    }
+
+    /// Whether any scope that the globs of `scope` pass on has `name`.
+    fn globs_offer(&mut self, scope: ScopeId, name: &str) -> bool {
+        let mut is_offered = false;
+        let from_std = self.search(scope, self.scopes[scope].parent, &mut |program, other, _, _| {
+            is_offered |= other != scope && program.scopes[other].names.contains_key(name);
+            !is_offered
+        });
+        is_offered || !from_std.is_empty()
     }
 
     /// Visits `scope` and the scopes that its globs lead to. Returns the globs of std.

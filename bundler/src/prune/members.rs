@@ -84,6 +84,12 @@ impl Marker<'_, '_> {
                 traits.extend(used.map(|(_, way)| way));
             }
             self.mark_all(&traits);
+            // Whatever hides one of these traits must go on hiding it.
+            for node in traits.iter().filter(|way| !way.via.is_empty()).flat_map(|way| way.node.iter().chain(&way.via))
+            {
+                let namesakes = self.program.find(scope, self.program.nodes[*node].name, TYPE, Some(scope), false);
+                self.mark_all(&namesakes);
+            }
         }
         let mention = Mention { krate: place.krate, usage, blame: self.blame };
         let known = self.members.mentions.entry(name).or_default();

@@ -85,6 +85,8 @@ impl Marker<'_, '_> {
     fn run(&mut self) -> Result<()> {
         loop {
             self.install_new_rules();
+            let screens = std::mem::take(&mut self.program.lookups.screens);
+            self.mark_all(&screens);
             let Some(node) = self.queue.pop_front() else { return Ok(()) };
             self.blame = self.program.nodes[node].live.unwrap_or(0);
             self.visit(node).map_err(|error| self.with_blame(error, node))?;
