@@ -31,7 +31,11 @@ pub fn main(Args { rounds }: Args) {
         let again = bundle();
         fs::remove_dir_all(scratch.target_dir().join("cfkit/migrations")).unwrap();
         let (first, mut rustc) = (bundle(), scratch.command("rustc"));
-        [again, first, time(|| run(rustc.args(["--edition=2024", "-O", "submissions/sol.rs"])).exits(0))]
+        [
+            again,
+            first,
+            time(|| run(rustc.args(["--edition=2024", "-O", "submissions/sol.rs", "-o", "judged"])).exits(0)),
+        ]
     });
     let row = |name: &str, time| [name.to_owned(), milliseconds(time), ratio(time, rustc)];
     let rows = [row("Bundle after an edit", again), row("Bundle with nothing cached", first), row("`rustc -O`", rustc)];
