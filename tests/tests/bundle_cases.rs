@@ -47,7 +47,8 @@ cases! {
     crates_proconio crates_rand crlf_bom_unicode diamond_workspace_deps edition_2024_mix edition_migrated
     edition_old_libs features_stay_off include_and_env literals_and_tokens macro_callers macro_dollar_crate
     macro_made_impls macro_made_items macro_same_name macro_textual_scope names_collide nested_modules no_std_alloc
-    path_attribute paths_and_visibility prune_const_pattern prune_drop prune_enum_layout prune_format_only
-    prune_hidden_names prune_inference prune_inherent_shadow prune_iterator_overrides prune_macro_only size_adaptors
-    size_all_three size_join size_proconio size_small_rng size_unused_crates unreached_crates
+    path_attribute paths_and_visibility prelude_of_many_globs prune_const_pattern prune_drop prune_enum_layout
+    prune_format_only prune_hidden_names prune_inference prune_inherent_shadow prune_iterator_overrides
+    prune_macro_only size_adaptors size_all_three size_join size_proconio size_small_rng size_unused_crates
+    unreached_crates
 }

@@ -5,7 +5,7 @@
 
 mod scopes;
 
-pub use scopes::Lookups;
+pub use scopes::{ANY_TRAIT, Lookups};
 
 use crate::program::{MACRO, NodeId, Place, Program, ScopeId, Sort, Spaces, TYPE};
 use crate::resolve::CrateId;

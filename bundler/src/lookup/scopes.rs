@@ -10,6 +10,14 @@ type Imported = FxHashMap<(NodeId, Spaces), Rc<[Found]>>;
 /// Gets a scope, the module to which its names must be visible, and the globs on the way; says whether to go on.
 type Visit<'v, 'g> = &'v mut dyn FnMut(&mut Program<'g>, ScopeId, Option<ScopeId>, &[NodeId]) -> bool;
 
+/// The globs that may give each name. Those that may give any are under `*`.
+type GlobIndex = FxHashMap<&'static str, Vec<NodeId>>;
+
+/// Stands for a name in a search for traits.
+pub const ANY_TRAIT: &str = "trait";
+/// Up to this many globs are simply tried in turn.
+const FEW_GLOBS: usize = 8;
+
 #[derive(Default)]
 pub struct Lookups {
     /// The names of all `macro_rules!` macros.
@@ -17,6 +25,8 @@ pub struct Lookups {
     imports: FxHashMap<ScopeId, Imported>,
     /// Private items that were found to hide a glob's name. They must stay, or the name would show through.
     pub screens: Vec<Found>,
+    /// By scope and asker, for scopes with many globs.
+    glob_indexes: FxHashMap<ScopeId, FxHashMap<Option<ScopeId>, GlobIndex>>,
     pub under_way: UnderWay,
 }
 
@@ -30,7 +40,7 @@ pub struct UnderWay {
 
 impl Lookups {
     pub fn forget(&mut self, scopes: impl Iterator<Item = ScopeId>) {
-        scopes.for_each(|scope| drop(self.imports.remove(&scope)));
+        scopes.for_each(|scope| drop((self.imports.remove(&scope), self.glob_indexes.remove(&scope))));
     }
 }
 
@@ -79,7 +89,7 @@ impl<'g> Program<'g> {
         must_exist: bool,
     ) -> Vec<Found> {
         let mut found = Vec::new();
-        let from_std = self.search(scope, asker, &mut |program, scope, asker, via| {
+        let from_std = self.search(scope, asker, name, &mut |program, scope, asker, via| {
             let mut is_settled = false;
             for node in program.scopes[scope].names.get(name).cloned().unwrap_or_default() {
                 let hits = program.meanings(node, space);
@@ -101,15 +111,15 @@ impl<'g> Program<'g> {
     /// Whether any scope that the globs of `scope` pass on has `name`.
     fn globs_offer(&mut self, scope: ScopeId, name: &str) -> bool {
         let mut is_offered = false;
-        let from_std = self.search(scope, self.scopes[scope].parent, &mut |program, other, _, _| {
+        let from_std = self.search(scope, self.scopes[scope].parent, name, &mut |program, other, _, _| {
             is_offered |= other != scope && program.scopes[other].names.contains_key(name);
             !is_offered
         });
         is_offered || !from_std.is_empty()
     }
 
-    /// Visits `scope` and the scopes that its globs lead to. Returns the globs of std.
-    pub fn search(&mut self, scope: ScopeId, asker: Option<ScopeId>, visit: Visit<'_, 'g>) -> Vec<Found> {
+    /// Visits `scope` and the scopes that its globs lead to and that may have `name`. Returns the globs of std.
+    pub fn search(&mut self, scope: ScopeId, asker: Option<ScopeId>, name: &str, visit: Visit<'_, 'g>) -> Vec<Found> {
         let (mut seen, mut from_std) = (FxHashSet::default(), Vec::new());
         let mut todo = vec![(scope, asker, Vec::new())];
         while let Some((scope, asker, via)) = todo.pop() {
@@ -119,7 +129,7 @@ impl<'g> Program<'g> {
             // A glob passes on only what both its own module and the asker can see.
             let both =
                 asker.and_then(|asker| self.outward(scope).find(|&outer| self.outward(asker).any(|s| s == outer)));
-            for glob in self.scopes[scope].globs.clone() {
+            for glob in self.globs_for(scope, both, name) {
                 if !self.is_visible(glob, asker) {
                     continue;
                 }
@@ -136,6 +146,45 @@ impl<'g> Program<'g> {
             }
         }
         from_std
+    }
+
+    /// The globs of `scope` that may give `name` to `asker`. The index keeps lookups through a prelude of thousands of
+    /// modules from taking quadratic time.
+    fn globs_for(&mut self, scope: ScopeId, asker: Option<ScopeId>, name: &str) -> Vec<NodeId> {
+        let is_indexed = self.lookups.glob_indexes.get(&scope).is_some_and(|known| known.contains_key(&asker));
+        if !is_indexed {
+            let (globs, cycles_met) = (self.scopes[scope].globs.clone(), self.lookups.under_way.cycles_met);
+            if globs.len() <= FEW_GLOBS {
+                return globs;
+            }
+            let mut index = GlobIndex::default();
+            for &glob in &globs {
+                self.names_behind(glob, asker).into_iter().for_each(|name| index.entry(name).or_default().push(glob));
+            }
+            if cycles_met != self.lookups.under_way.cycles_met && !self.lookups.under_way.open.is_empty() {
+                return globs;
+            }
+            self.lookups.glob_indexes.entry(scope).or_default().insert(asker, index);
+        }
+        let index = &self.lookups.glob_indexes[&scope][&asker];
+        [name, "*"].iter().filter_map(|key| index.get(key)).flatten().copied().collect()
+    }
+
+    fn names_behind(&mut self, glob: NodeId, asker: Option<ScopeId>) -> Vec<&'static str> {
+        let targets = self.meanings(glob, TYPE);
+        let only = if let [only] = &targets[..] { only.node.and_then(|node| self.contents(node)) } else { None };
+        let is_seen = |node: &NodeId| self.is_visible(*node, asker);
+        let Some(inner) = only.map(|inner| &self.scopes[inner]).filter(|inner| !inner.globs.iter().any(is_seen)) else {
+            return vec!["*"];
+        };
+        let may_be_trait =
+            |node: &NodeId| matches!(self.nodes[*node].sort, Sort::Trait | Sort::Import(_)) && is_seen(node);
+        inner
+            .names
+            .keys()
+            .copied()
+            .chain(inner.names.values().flatten().any(may_be_trait).then_some(ANY_TRAIT))
+            .collect()
     }
 
     pub fn is_visible(&self, node: NodeId, asker: Option<ScopeId>) -> bool {

@@ -3,7 +3,7 @@
 
 use super::Marker;
 use super::rules::Action;
-use crate::lookup::Found;
+use crate::lookup::{ANY_TRAIT, Found};
 use crate::program::{NodeId, Place, Program, ScopeId, Sort, TYPE};
 use crate::resolve::CrateId;
 use crate::syntax::item::{generics, impl_header};
@@ -116,7 +116,7 @@ impl Marker<'_, '_> {
             return;
         }
         let mut found = Vec::new();
-        let from_std = self.program.search(scope, Some(scope), &mut |program, scope, asker, via| {
+        let from_std = self.program.search(scope, Some(scope), ANY_TRAIT, &mut |program, scope, asker, via| {
             found.extend(possible_traits(program, scope, asker).into_iter().map(|hit| hit.through(via)));
             true
         });
