@@ -19,8 +19,7 @@ impl Program<'_> {
             rules = self.qualify_calls(&rules);
         }
         let krate = &self.graph.crates[place.krate];
-        let definition =
-            Macro::parse(&rules, self.graph.crates[self.sources.file(tokens[item.keyword].id).krate].edition);
+        let definition = Macro::parse(&rules, self.edition(&tokens[item.keyword]));
         let is_written_here = !tokens[item.keyword].in_macro;
         for arm in &definition.arms {
             let part = self.add(Sort::Part, &[], &self.inside(node));

@@ -3,7 +3,7 @@
 use super::Marker;
 use crate::error::Result;
 use crate::lookup::{Resolution, Start};
-use crate::program::{Place, Sort};
+use crate::program::{Node, Place, Sort};
 use crate::syntax::{Path, Token, Tokens};
 
 impl Marker<'_, '_> {
@@ -37,15 +37,14 @@ impl Marker<'_, '_> {
     }
 
     fn is_under_cfg(&self, place: &Place) -> bool {
-        let mut holders = place.parent.into_iter().flat_map(|parent| self.program.ancestry(parent));
-        holders.any(|node| !self.program.nodes[node].cfg.is_empty()) || self.holders_have(place, |t| t.is("cfg"))
+        self.holders(place).any(|node| !node.cfg.is_empty()) || self.holders_have(place, |t| t.is("cfg"))
+    }
+
+    fn holders(&self, place: &Place) -> impl Iterator<Item = &Node> {
+        place.parent.into_iter().flat_map(|parent| self.program.ancestry(parent)).map(|node| &self.program.nodes[node])
     }
 
     fn holders_have(&self, place: &Place, is_wanted: impl Fn(&Token) -> bool) -> bool {
-        let mut found = false;
-        for node in place.parent.into_iter().flat_map(|parent| self.program.ancestry(parent)) {
-            self.program.nodes[node].tokens.walk(&mut |tokens| found |= tokens.iter().any(&is_wanted));
-        }
-        found
+        self.holders(place).any(|node| node.tokens.has(&is_wanted))
     }
 }

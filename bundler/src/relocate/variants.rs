@@ -152,9 +152,7 @@ fn specialise(program: &Program<'_>, tokens: &[Token], site: Id, plan: &Plan) ->
 
 /// Paths grow when they are relocated; the arguments must still choose the same arm.
 fn check_arguments(program: &mut Program<'_>, call: &Call, plan: &Plan) -> Result<()> {
-    let mut is_edited = false;
-    call.arguments.inner().walk(&mut |tokens| is_edited |= tokens.iter().any(|token| plan.contains_key(&token.id)));
-    if !is_edited {
+    if !call.arguments.inner().has(&|token| plan.contains_key(&token.id)) {
         return Ok(());
     }
     let arguments = with_paths_edited(program, call.arguments.inner(), plan);

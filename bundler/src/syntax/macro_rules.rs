@@ -72,11 +72,7 @@ type State<'a> = (&'a [Token], Captures<'a>);
 
 impl Macro {
     pub fn parse(rules: &[Token], edition: u16) -> Macro {
-        let has = |group: &Token, texts: &[&str]| {
-            let mut found = false;
-            group.inner().walk(&mut |tokens| found |= tokens.iter().any(|token| texts.contains(&token.text)));
-            found
-        };
+        let has = |group: &Token, texts: &[&str]| group.inner().has(&|token| texts.contains(&token.text));
         let arm = |tokens: &[Token]| match tokens {
             [matcher, arrow, body, ..] if arrow.is("=>") => Some(Arm {
                 matcher: matcher.clone(),

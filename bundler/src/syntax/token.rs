@@ -103,6 +103,8 @@ pub trait Tokens {
     fn before(&self, index: usize, back: usize) -> &'static str;
     /// Calls `visit` on this sequence and on the contents of every group within it.
     fn walk(&self, visit: &mut dyn FnMut(&[Token]));
+    /// Whether any token, in this sequence or in a group within it, is wanted.
+    fn has(&self, is_wanted: &dyn Fn(&Token) -> bool) -> bool;
     /// The tokens as plain text.
     fn spelled(&self) -> String;
 }
@@ -119,6 +121,10 @@ impl Tokens for [Token] {
     fn walk(&self, visit: &mut dyn FnMut(&[Token])) {
         visit(self);
         self.iter().filter(|token| token.group.is_some()).for_each(|token| token.inner().walk(visit));
+    }
+
+    fn has(&self, is_wanted: &dyn Fn(&Token) -> bool) -> bool {
+        self.iter().any(|token| is_wanted(token) || token.inner().has(is_wanted))
     }
 
     fn spelled(&self) -> String {

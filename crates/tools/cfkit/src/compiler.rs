@@ -3,7 +3,7 @@
 use std::env;
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::Once;
+use std::sync::{Once, OnceLock};
 
 use crate::error::Result;
 use crate::ui;
@@ -31,11 +31,15 @@ fn from_rustup() -> Option<PathBuf> {
     compilers.filter(|compiler| compiler.is_file()).min()
 }
 
-/// The version of the `rustc` on the PATH, unless it is the judge's.
+/// The version of the `rustc` on the PATH, unless it is the judge's. It is asked once, however many problems there are.
 pub fn other_local_version(workspace: &Workspace) -> Option<String> {
+    static VERSION: OnceLock<Option<String>> = OnceLock::new();
+    VERSION.get_or_init(|| local_version(workspace).filter(|it| !it.starts_with(&format!("{JUDGE_VERSION}.")))).clone()
+}
+
+fn local_version(workspace: &Workspace) -> Option<String> {
     let output = Command::new("rustc").arg("--version").current_dir(&workspace.root).output().ok()?;
-    let version = String::from_utf8_lossy(&output.stdout).split(' ').nth(1)?.to_owned();
-    (!version.starts_with(&format!("{JUDGE_VERSION}."))).then_some(version)
+    String::from_utf8_lossy(&output.stdout).split(' ').nth(1).map(str::to_owned)
 }
 
 /// Says how to get the judge's compiler, once however many problems are bundled.

@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 pub use self::manifest::Manifest;
 use self::manifest::normalize;
+pub use self::names::rank;
 use crate::error::{Error, Result};
 use crate::ui;
 
@@ -26,7 +27,7 @@ pub struct Workspace {
     pub template: Option<PathBuf>,
     here: PathBuf,
     /// The folder of the nearest manifest at or above `here`.
-    nearest: PathBuf,
+    pub nearest: PathBuf,
 }
 
 /// A package that holds a solution.

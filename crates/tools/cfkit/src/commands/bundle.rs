@@ -10,7 +10,7 @@ use cfkit_bundler::{Bundle, Request, SOURCE_LIMIT, Target};
 use crate::batch::Batch;
 use crate::error::{Error, Result};
 use crate::solution::{Choice, Solution};
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, rank};
 use crate::{codeforces, compiler, files, ui};
 
 /// Write a solution and its libraries as one file that Codeforces can compile
@@ -97,12 +97,11 @@ pub fn write(workspace: &Workspace, solution: &Solution, max_bytes: usize) -> Re
 /// Removes the submission of a problem that cannot even be found, as when its manifest is broken. Its package's name is
 /// then unknown, so this goes by what was typed, or by the folder; at the root, it takes them all.
 fn retire(workspace: &Workspace, problem: Option<&str>) {
-    let here = std::env::current_dir().unwrap_or_default();
-    let folder = here.ancestors().take_while(|dir| *dir != workspace.root).find(|dir| dir.join("Cargo.toml").is_file());
-    let name = problem.or_else(|| folder?.file_name()?.to_str()).map(str::to_lowercase);
+    let folder = Some(&workspace.nearest).filter(|dir| **dir != workspace.root);
+    let name = problem.or_else(|| folder?.file_name()?.to_str());
     for path in fs::read_dir(workspace.root.join("submissions")).into_iter().flatten().flatten().map(|it| it.path()) {
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-        if name.as_ref().is_none_or(|name| stem == *name || stem == format!("cf{name}")) && is_bundle(&path) {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        if name.is_none_or(|name| rank(name, &stem).is_some()) && is_bundle(&path) {
             // The error that led here is the one to report.
             _ = fs::remove_file(path);
         }
