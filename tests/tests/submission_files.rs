@@ -1,0 +1,59 @@
+//! `cfkit bundle` around the bundler: which program, which compiler, and which file.
+
+use cfkit_tests::{Scratch, cfkit, run};
+
+const HELLO: &str = "-- crates\nsol 2021; kit\nkit 2021\n-- kit/src/lib.rs\npub fn one() -> u32 { 1 }\n\
+                     -- sol/src/main.rs\nfn main() {\n    println!(\"{}\", kit::one()); // Says one.\n}\n";
+
+#[test]
+fn a_file_of_the_users_is_never_replaced() {
+    let scratch = Scratch::for_bundling(HELLO);
+    for own in ["sol/src/main.rs", "kit/src/lib.rs", "sol/Cargo.toml"] {
+        let before = scratch.read(own);
+        scratch.cfkit(&["bundle", "-o", own]).exits(2).says("your own files");
+        assert_eq!(scratch.read(own), before);
+    }
+    scratch.write("submissions/sol.rs", "my notes");
+    scratch.cfkit(&["bundle"]).exits(0);
+    assert_eq!(scratch.read("submissions/sol.rs.old1"), "my notes");
+}
+
+#[test]
+fn binaries_and_examples_are_chosen_by_name() {
+    let scratch = Scratch::for_bundling(
+        "-- crates\nsol 2021; [dev-dependencies]; kit\nkit 2021\n-- kit/src/lib.rs\npub const N: u32 = 3;\n\
+         -- sol/src/bin/a.rs\nfn main() { println!(\"1\") }\n-- sol/src/bin/b.rs\nfn main() { broken }\n\
+         -- sol/examples/c.rs\nfn main() { println!(\"{}\", kit::N) }\n",
+    );
+    scratch.cfkit(&["bundle", "sol"]).exits(2).says("a, b");
+    scratch.cfkit(&["bundle", "slo"]).exits(2).says("sol");
+    scratch.cfkit(&["bundle", "sol", "--bin", "a"]).exits(0);
+    scratch.cfkit(&["bundle", "sol", "--example", "c"]).exits(0);
+    assert_eq!(scratch.run_bundle(&scratch.read("submissions/sol-a.rs"), "").stdout, "1\n");
+    assert_eq!(scratch.run_bundle(&scratch.read("submissions/sol-c.rs"), "").stdout, "3\n");
+}
+
+#[test]
+fn the_judges_compiler_is_used_when_named_and_recommended_otherwise() {
+    let scratch = Scratch::for_bundling(HELLO);
+    scratch.add("-- two/Cargo.toml\n[package]\nname = \"two\"\nedition = \"2021\"\n-- two/src/main.rs\nfn main() {}\n");
+    scratch.edit("Cargo.toml", "\"sol\"", "\"sol\", \"two\"");
+    let bundle = |rustc: &str| run(scratch.command(cfkit()).arg("bundle").env("CFKIT_RUSTC", rustc));
+    bundle("rustc").exits(0).never_says("rustup");
+    bundle("no-such-rustc").exits(2).says("no-such-rustc");
+    assert!(bundle("").exits(0).stderr.matches("rustup toolchain install 1.89").count() <= 1);
+
+    scratch
+        .write("Cargo.toml", scratch.read("Cargo.toml") + "[workspace.metadata.cfkit]\nrustc = \"tools/old-rustc\"\n");
+    bundle("").exits(2).says("old-rustc");
+}
+
+#[test]
+fn a_broken_manifest_is_named() {
+    let scratch = Scratch::for_bundling(HELLO);
+    scratch.write("sol/src/main.rs", "fn main() {}");
+    scratch.cfkit(&["bundle", "sol"]).exits(0);
+    scratch.write("sol/Cargo.toml", "[package");
+    scratch.cfkit(&["bundle", "sol"]).exits(2).says("Cargo.toml");
+    assert!(!scratch.path("submissions/sol.rs").exists());
+}
