@@ -154,10 +154,12 @@ impl Search<'_> {
 
         let limit = self.judge.settings().time_limit;
         let failing_bytes = &self.progress.failing_bytes;
+        let deadline = Instant::now() + shrink::MOST_TIME;
         let shrink = |first: &Trial, time_limit| {
             let judge = |case: &Case| self.judge.screen(&case.input, case.expected.as_deref(), time_limit);
             let report = |best: &Case| *failing_bytes.lock().unwrap() = Some(best.input.len());
-            shrink::shrink(first.clone(), &shrink::Context { comparison, judge: &judge, report: &report, seed, run })
+            let context = shrink::Context { comparison, judge: &judge, report: &report, seed, run, deadline };
+            shrink::shrink(first.clone(), &context)
         };
         let confirm = |trial: Trial| match self.judge.screen(&trial.case.input, trial.case.expected.as_deref(), limit) {
             Ok(judgement) => judgement.verdict.is_failure().then_some(Trial { judgement, ..trial }),

@@ -12,8 +12,9 @@ use cfkit_judge::{Error, Judgement, Verdict, interrupted};
 use crate::comparison::{Case, Comparison, Recipe};
 use crate::tape::{SplitMix, Tape};
 
-/// Shrinking is otherwise bounded by counts, so its result depends on the machine's speed only past this time.
-const MOST_TIME: Duration = Duration::from_secs(10);
+/// For all the shrinking of one failure. It is otherwise bounded by counts, so its result depends on the machine's speed
+/// only past this time.
+pub const MOST_TIME: Duration = Duration::from_secs(10);
 /// The further search that stands in for shrinking when the generator is a program.
 const FURTHER: (u64, Duration) = (1000, Duration::from_secs(3));
 /// Random changes end after this many runs of the solution, or ten times as many of the generator, without a gain.
@@ -33,6 +34,8 @@ pub struct Context<'a> {
     /// Where the search stopped.
     pub seed: u64,
     pub run: u64,
+    /// No candidate is made or run after this.
+    pub deadline: Instant,
 }
 
 pub fn shrink(first: Trial, context: &Context) -> Trial {
@@ -48,7 +51,7 @@ pub fn shrink(first: Trial, context: &Context) -> Trial {
         }
         _ => false,
     };
-    let mut shrinker = Shrinker::new(context.comparison, case, &mut fails);
+    let mut shrinker = Shrinker::new(context.comparison, case, &mut fails, context.deadline);
     if shrinker.best.tapes.is_empty() {
         shrinker.search_further(context.seed, context.run);
     } else {
@@ -63,17 +66,23 @@ struct Shrinker<'a> {
     best: Case,
     /// Hashes of the inputs that the solution has run on.
     tried: HashSet<u64>,
-    started: Instant,
+    deadline: Instant,
 }
 
 impl<'a> Shrinker<'a> {
-    fn new(comparison: &'a dyn Comparison, best: Case, fails: &'a mut dyn FnMut(&Case) -> bool) -> Self {
-        Self { comparison, fails, best, tried: HashSet::new(), started: Instant::now() }
+    fn new(
+        comparison: &'a dyn Comparison,
+        best: Case,
+        fails: &'a mut dyn FnMut(&Case) -> bool,
+        deadline: Instant,
+    ) -> Self {
+        Self { comparison, fails, best, tried: HashSet::new(), deadline }
     }
 
     fn search_further(&mut self, seed: u64, stopped_at: u64) {
+        let started = Instant::now();
         for run in stopped_at + 1..=stopped_at + FURTHER.0 {
-            if self.is_spent() || self.started.elapsed() > FURTHER.1 {
+            if self.is_spent() || started.elapsed() > FURTHER.1 {
                 break;
             }
             let recipe = Recipe::Fresh { seed, run };
@@ -231,7 +240,7 @@ impl<'a> Shrinker<'a> {
     }
 
     fn is_spent(&self) -> bool {
-        interrupted() || self.started.elapsed() > MOST_TIME
+        interrupted() || Instant::now() >= self.deadline
     }
 
     /// The best case with one tape replaced, unless the generator fails on it.
@@ -261,7 +270,7 @@ impl<'a> Shrinker<'a> {
     /// Makes `case`, which `recipe` gave, the best if it is smaller and fails.
     fn adopt(&mut self, case: &Case, recipe: &Recipe) -> bool {
         let is_smaller = |case: &Case| (case.size(), &case.input) < (self.best.size(), &self.best.input);
-        if !is_smaller(case) || !self.tried.insert(case.hash()) {
+        if self.is_spent() || !is_smaller(case) || !self.tried.insert(case.hash()) {
             return false;
         }
         // A generator with randomness of its own gives another input this time.

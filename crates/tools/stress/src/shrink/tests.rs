@@ -23,7 +23,7 @@ fn shrinks_to(
         let mut cases = (0..100_000).map(|run| comparison.make(&Recipe::Fresh { seed, run }, true).unwrap());
         let first = cases.find(|case| fails(&numbers(case))).unwrap();
         let mut fails = |case: &Case| fails(&numbers(case));
-        let mut shrinker = Shrinker::new(&comparison, first, &mut fails);
+        let mut shrinker = Shrinker::new(&comparison, first, &mut fails, Instant::now() + Duration::from_secs(3600));
         shrinker.shrink();
         assert_eq!(numbers(&shrinker.best), smallest, "seed {seed}");
     }
@@ -96,4 +96,16 @@ fn a_permutation_stays_one() {
 fn many_tests_shrink_to_the_two_that_interfere() {
     let fails = |input: &[u64]| input[1..].iter().skip_while(|&&it| it < 990).any(|&it| it == 5);
     shrinks_to(&[2, 990, 5], Some(200), |rng| vec![rng.random_range(1..=1000)], fails);
+}
+
+#[test]
+fn nothing_runs_after_the_deadline() {
+    let generate = |rng: &mut Recorder| rng.random_range(1000..2000);
+    let comparison = Typed { generate: &generate, brute: None, tests_per_run: None };
+    let first = comparison.make(&Recipe::Fresh { seed: 0, run: 0 }, true).unwrap();
+    let mut fails = |_: &Case| panic!("the solution ran");
+    let mut shrinker = Shrinker::new(&comparison, first.clone(), &mut fails, Instant::now());
+    shrinker.shrink();
+    shrinker.search_further(0, 0);
+    assert_eq!(shrinker.best, first);
 }
