@@ -27,8 +27,16 @@ use std::path::{Path, PathBuf};
 /// The largest file that Codeforces is sure to take, with each line break counted as two bytes.
 pub const SOURCE_LIMIT: usize = 65_535;
 
+/// The version of the judge's compiler.
+#[doc(hidden)]
+pub const JUDGE_RUST: &str = "1.89.0";
+
+/// The stack that the judge gives a program.
+#[doc(hidden)]
+pub const STACK_BYTES: usize = 256 << 20;
+
 /// Enough for the deepest nesting that the limits allow.
-const STACK_BYTES: usize = 512 << 20;
+const WORKER_STACK_BYTES: usize = 512 << 20;
 
 /// What to bundle.
 #[derive(Clone, Debug)]
@@ -70,6 +78,8 @@ pub struct Bundle {
     edition: u16,
     rustc: Rustc,
     inputs: Vec<PathBuf>,
+    warnings: Vec<String>,
+    compacts_solution: bool,
 }
 
 impl Bundle {
@@ -87,6 +97,16 @@ impl Bundle {
         render::size(&self.source)
     }
 
+    /// What the user should know before submitting, such as code that could not be checked.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Whether the solution's own code lost its comments and layout, to make the file fit.
+    pub fn compacts_solution(&self) -> bool {
+        self.compacts_solution
+    }
+
     /// Whether the bundler read `file` as source code.
     pub fn is_made_from(&self, file: &Path) -> bool {
         file.canonicalize()
@@ -95,20 +115,28 @@ impl Bundle {
 
     /// Builds the file with the judge's flags.
     pub fn compile(&self, executable: &Path) -> std::result::Result<(), Error> {
-        let stack = match (cfg!(windows), cfg!(target_env = "msvc"), cfg!(target_os = "macos")) {
-            (true, true, _) => Some("-Clink-arg=/STACK:268435456"),
-            (true, false, _) => Some("-Clink-arg=-Wl,--stack,268435456"),
-            (_, _, true) => Some("-Clink-arg=-Wl,-stack_size,0x10000000"),
-            _ => None,
-        };
-        let flags: Vec<&str> = std::iter::once("-O").chain(stack).collect();
+        self.compile_with("", executable)
+    }
+
+    /// As [`Bundle::compile`], with more source code at the end of the file.
+    #[doc(hidden)]
+    pub fn compile_with(&self, appended_source: &str, executable: &Path) -> std::result::Result<(), Error> {
+        let stack = self.rustc.stack_flag()?;
+        let flags: Vec<&str> = std::iter::once("-O").chain(stack.as_deref()).collect();
+        let source = format!("{}\n{appended_source}", self.source);
         let executable = std::path::absolute(executable).unwrap_or_else(|_| executable.into());
-        let diagnostics = self.rustc.run(&self.source, self.edition, &flags, Some(&executable))?;
+        let diagnostics = self.rustc.run(&source, self.edition, &flags, Some(&executable))?;
         diagnostics.iter().find(|diagnostic| diagnostic.is_error()).map_or(Ok(()), |error| {
             let message = format!("cannot build the bundle as {}: {}", executable.display(), error.message);
             Err(Error::setup(message, "run `rustc -O` on the submission for the full report"))
         })
     }
+}
+
+/// Whether `text` starts with the header of a bundle, from this version or an earlier one.
+#[doc(hidden)]
+pub fn is_bundle(text: &str) -> bool {
+    text.lines().next().is_some_and(|line| line.starts_with("// ") && line.contains("). Bundled by cfkit"))
 }
 
 /// Bundles a package's program.
@@ -127,7 +155,7 @@ pub fn bundle(request: &Request) -> std::result::Result<Bundle, Error> {
         })
     };
     std::thread::scope(|threads| {
-        match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(threads, work) {
+        match std::thread::Builder::new().stack_size(WORKER_STACK_BYTES).spawn_scoped(threads, work) {
             Ok(worker) => worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
             Err(error) => Err(Error::setup(format!("cannot start a thread: {error}"), "free some memory")),
         }
@@ -156,7 +184,10 @@ fn attempt(graph: &resolve::Graph, request: &Request, keep: Keep) -> Result<Bund
         }
         if fits(&sections) {
             let (source, inputs) = (render::join(&sections), program.sources.paths());
-            return doubt.map_or(Ok(Bundle { source, edition: graph.edition(), rustc, inputs }), Err);
+            let compacts_solution = readable == Readable::Nothing;
+            let bundle =
+                Bundle { source, edition: graph.edition(), rustc, inputs, warnings: Vec::new(), compacts_solution };
+            return doubt.map_or(Ok(bundle), Err);
         }
     }
     Err(render::too_large(&program, &sections, request.max_bytes))

@@ -69,6 +69,26 @@ pub struct Rustc {
 }
 
 impl Rustc {
+    /// The flag that gives a program the judge's stack, on platforms where the linker sets it.
+    pub fn stack_flag(&self) -> Result<Option<String>> {
+        let output = Command::new(&self.program).arg("-vV").current_dir(&self.folder).output().map_err(|error| {
+            let help = "install Rust, or correct the `rustc` setting or CFKIT_RUSTC";
+            Error::setup(format!("cannot run {}: {error}", self.program.display()), help)
+        })?;
+        let version = String::from_utf8_lossy(&output.stdout);
+        let host = version.lines().find_map(|line| line.strip_prefix("host: ")).unwrap_or_default();
+        let bytes = crate::STACK_BYTES;
+        Ok(if host.ends_with("-msvc") {
+            Some(format!("-Clink-arg=/STACK:{bytes}"))
+        } else if host.contains("-windows-") {
+            Some(format!("-Clink-arg=-Wl,--stack,{bytes}"))
+        } else if host.contains("-apple-") {
+            Some(format!("-Clink-arg=-Wl,-stack_size,{bytes:#x}"))
+        } else {
+            None
+        })
+    }
+
     /// Compiles `source` as the judge would, but for `flags`. The diagnostics hold an error exactly if it failed.
     pub fn run(&self, source: &str, edition: u16, flags: &[&str], output: Option<&Path>) -> Result<Vec<Diagnostic>> {
         let cannot_write = |error: std::io::Error| {

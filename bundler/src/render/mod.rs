@@ -50,7 +50,7 @@ pub fn section(program: &mut Program<'_>, plan: &Plan, krate: CrateId, is_compac
     let mut writer = Writer::new(plan, &program.edits, is_compact);
     writer.text = match &module {
         None => {
-            let language = format!("Rust 1.89.0 ({})", program.graph.edition());
+            let language = format!("Rust {} ({})", crate::JUDGE_RUST, program.graph.edition());
             credit::comment(&format!("{}: submit as {language}. Bundled by cfkit.", described.target.name))
         }
         Some(name) if is_compact => format!("\n{}#[allow(warnings)]pub mod {name}{{", credit::credit(described)),
