@@ -1,0 +1,77 @@
+//! What can be wrong with a spec or an input. The caller adds the file's name.
+
+use std::fmt;
+
+/// A mistake in the text of a spec.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct SyntaxError {
+    /// From 1.
+    pub line: usize,
+    /// From 1, in characters.
+    pub column: usize,
+    pub message: String,
+    /// How to fix it.
+    pub help: String,
+    /// The text of that line.
+    pub source: String,
+}
+
+/// Why an input does not follow a spec.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Invalid {
+    /// The line of the input, from 1.
+    pub line: usize,
+    /// Names the field, and the limit that it breaks.
+    pub message: String,
+}
+
+/// Why no input was generated.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Refusal {
+    /// No values were found that meet a demand on this line of the spec.
+    Unsatisfied { line: usize, demand: String },
+    /// This line of the spec takes the input over [`MAX_BYTES`](crate::MAX_BYTES).
+    TooLarge { line: usize },
+}
+
+impl Refusal {
+    pub fn help(&self) -> &'static str {
+        match self {
+            Self::Unsatisfied { .. } => "compare the limits on that line, and those that it uses, with the statement",
+            Self::TooLarge { .. } => {
+                "compare the limits with the statement; if it limits a sum, add a line such as `sum(n)<=2e5`"
+            }
+        }
+    }
+}
+
+impl fmt::Display for SyntaxError {
+    /// The place and the message, then the line with a mark under the place.
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        const CONTEXT: usize = 60;
+        let skipped = (self.column - 1).saturating_sub(CONTEXT);
+        let shown = self.source.chars().skip(skipped).take(2 * CONTEXT);
+        let shown: String = shown.map(|letter| if letter.is_control() { ' ' } else { letter }).collect();
+        let indent = " ".repeat(self.column - 1 - skipped);
+        write!(f, "line {}, column {}: {}\n  {shown}\n  {indent}^", self.line, self.column, self.message)
+    }
+}
+
+impl fmt::Display for Invalid {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "line {}: {}", self.line, self.message)
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Unsatisfied { line, demand } => write!(f, "line {line}: found no input with {demand}"),
+            Self::TooLarge { line } => write!(f, "line {line}: the input would be over {} MB", crate::MAX_BYTES >> 20),
+        }
+    }
+}
+
+impl std::error::Error for SyntaxError {}
+impl std::error::Error for Invalid {}
+impl std::error::Error for Refusal {}

@@ -1,0 +1,114 @@
+//! Draws the edges of a tree or a graph: a tree of some shape first, and then random edges.
+
+use super::plan::GRAPH_DEMAND;
+use super::{Generator, Stuck};
+use crate::allowed::Span;
+use crate::fingerprint::{Fingerprint, Fingerprints};
+use crate::random::Random;
+use crate::syntax::{Graph, Repeat};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum TreeShape {
+    /// Each vertex hangs from any earlier one, so it is shallow.
+    #[default]
+    Random,
+    /// Each vertex hangs from one of the few before it.
+    Deep,
+    Path,
+    Star,
+    Caterpillar,
+    Binary,
+    /// A path with a star at its end.
+    Broom,
+}
+
+impl TreeShape {
+    pub const ALL: [Self; 7] =
+        [Self::Random, Self::Deep, Self::Path, Self::Star, Self::Caterpillar, Self::Binary, Self::Broom];
+
+    /// An earlier vertex, for each from 1 on.
+    fn parent(self, vertex: usize, vertices: usize, random: &mut Random) -> usize {
+        match self {
+            Self::Random => random.below(vertex),
+            Self::Deep => vertex - 1 - random.below(vertex.min(3)),
+            Self::Path => vertex - 1,
+            Self::Star => 0,
+            Self::Caterpillar => (vertex - 1) / 2 * 2,
+            Self::Binary => (vertex - 1) / 2,
+            Self::Broom => (vertex - 1).min(vertices / 2),
+        }
+    }
+}
+
+impl<'a> Generator<'a> {
+    /// The two ends for each round, or nothing if the repetition is not a graph.
+    pub(super) fn edges(&mut self, repeat: &Repeat, count: i128) -> Result<Vec<[i128; 2]>, Stuck<'a>> {
+        let Some(graph) = repeat.graph() else { return Ok(Vec::new()) };
+        let vertices = graph.vertices.value(&self.state, 0).ok().filter(|vertices| exists(graph, *vertices, count));
+        let vertices = vertices.ok_or(Stuck::Unmet(repeat.line, GRAPH_DEMAND))?;
+        self.check_room(count * 2 * i128::from(vertices.max(1).ilog10() + 2), repeat.line)?;
+        self.steps += count as usize;
+
+        // The edges touch no more vertices than this, however many there are.
+        let used = vertices.min(2 * count + 2) as usize;
+        let mut edges = self.numbered_edges(graph, used, count as usize);
+        let mut labels: Vec<i128> = (0..used as i128).map(|index| index * (vertices / used as i128) + 1).collect();
+        if !self.style.keeps_labels {
+            self.random.shuffle(&mut labels);
+            self.random.shuffle(&mut edges);
+            for edge in edges.iter_mut().filter(|_| !graph.directed) {
+                self.random.shuffle(edge);
+            }
+        }
+        Ok(edges.iter().map(|edge| edge.map(|end| labels[end])).collect())
+    }
+
+    /// Edges on `0..vertices`. In an acyclic graph, each goes from a lower number to a higher one.
+    fn numbered_edges(&mut self, graph: &Graph, vertices: usize, count: usize) -> Vec<[usize; 2]> {
+        let random = &mut self.random;
+        let goes_both_ways = graph.directed && !graph.acyclic;
+        let is_forest = graph.acyclic && !graph.directed;
+        let mut edges = Vec::new();
+        if graph.connected || is_forest || self.style.tree != TreeShape::Random {
+            edges.extend((1..vertices).map(|vertex| [self.style.tree.parent(vertex, vertices, random), vertex]));
+            if !self.style.keeps_labels {
+                random.shuffle(&mut edges);
+            }
+            edges.truncate(count);
+            for edge in edges.iter_mut().filter(|_| goes_both_ways && self.style.tree == TreeShape::Random) {
+                random.shuffle(edge);
+            }
+        }
+        if edges.len() == count {
+            return edges;
+        }
+
+        let key = |[from, to]: [usize; 2]| Fingerprint::of_pair(from as i128, to as i128);
+        let is_edge = |&[from, to]: &[usize; 2]| from < to || goes_both_ways && from > to;
+        let mut seen: Fingerprints = edges.iter().copied().map(key).collect();
+        if vertices.saturating_mul(vertices) <= 8 * count {
+            // Most pairs are needed, so drawing at random would mostly repeat.
+            let pairs = (0..vertices).flat_map(|from| (0..vertices).map(move |to| [from, to]));
+            let mut unused: Vec<_> = pairs.filter(|pair| is_edge(pair) && !seen.contains(&key(*pair))).collect();
+            random.shuffle(&mut unused);
+            edges.extend(&unused[..count - edges.len()]);
+        }
+        while edges.len() < count {
+            let pair = [random.below(vertices), random.below(vertices)];
+            if is_edge(&pair) && seen.insert(key(pair)) {
+                edges.push(pair);
+            }
+        }
+        edges
+    }
+}
+
+fn exists(graph: &Graph, vertices: i128, edges: i128) -> bool {
+    let in_tree = vertices.saturating_sub(1).max(0);
+    let most = match (graph.directed, graph.acyclic) {
+        (true, false) => vertices.saturating_mul(in_tree),
+        (false, true) => in_tree,
+        _ => vertices.saturating_mul(in_tree) / 2,
+    };
+    vertices >= 0 && Span::new(if graph.connected { in_tree } else { 0 }, most).contains(edges)
+}

@@ -1,0 +1,164 @@
+//! Draws an array or a word.
+
+use super::estimate::{Outlook, Prefix};
+use super::pick::{Suppose, Taken};
+use super::style::{Order, Position, Values};
+use super::{Generator, Stuck, Written};
+use crate::allowed::{Allowed, Span};
+use crate::read::broken_property;
+use crate::syntax::{FieldId, Length};
+use crate::token;
+
+impl<'a> Generator<'a> {
+    pub(super) fn list(&mut self, id: FieldId, position: Position) -> Written<'a> {
+        let field = &self.syntax[id];
+        let length = self.length(id, position)?;
+        self.check_room(length, field.line)?;
+        let mut allowed = std::mem::take(&mut self.allowed);
+        let values = self.draw_list(id, length, &mut allowed)?;
+        self.steps += values.len();
+        let may_be_broken = field.varies_by_place() && (field.sorted || field.distinct);
+        self.state.bind_list(field.slot, values);
+        if may_be_broken || self.foresee(id, position, Suppose::Bound).is_err() {
+            let repaired = self.repair(id, position, &mut allowed)?;
+            if broken_property(field, &repaired).is_some() {
+                return Err(self.plan.no_value(id));
+            }
+            self.state.bind_list(field.slot, repaired);
+            self.foresee(id, position, Suppose::Bound)?;
+        }
+        self.allowed = allowed;
+        Ok(())
+    }
+
+    fn length(&mut self, id: FieldId, position: Position) -> Result<i128, Stuck<'a>> {
+        let no_value = self.plan.no_value(id);
+        let bounds = self.syntax[id].length.bounds().map(|bound| bound.value(&self.state, position.place));
+        let mut bounds = bounds.map(|bound| bound.ok().filter(|bound| *bound >= 0).ok_or(no_value));
+        let least = bounds.next().unwrap_or(Ok(1))?;
+        if !matches!(self.syntax[id].length, Length::Between(..)) {
+            return Ok(least);
+        }
+        let most = bounds.next().unwrap_or(Ok(least))?;
+        drop(bounds);
+        // A reader could not tell an empty word from the next token.
+        let lengths = Span::new(least.max(most.min(1)), most);
+        if lengths.is_empty() {
+            return Err(no_value);
+        }
+        let wanted = self.wanted_size(id, lengths);
+        let value = self.plan.outlooks[id.0].value;
+        self.nearest(wanted, lengths, |this, length| {
+            this.foresee(id, position, Suppose::Field(Outlook { length, value }))
+        })
+    }
+
+    /// Values within their limits. They are also sorted and distinct as asked, unless their limits use `i`.
+    fn draw_list(&mut self, id: FieldId, length: i128, allowed: &mut Allowed) -> Result<Vec<i128>, Stuck<'a>> {
+        let field = &self.syntax[id];
+        if length == 0 {
+            return Ok(Vec::new());
+        }
+        let hull = self.allow(id, length, allowed)?;
+        if !field.is_letters() && length > 1000 {
+            let widest = token::show(&field.domain, hull.low).len().max(token::show(&field.domain, hull.high).len());
+            self.check_room(length * (widest as i128 + 1), field.line)?;
+        }
+        if field.balanced {
+            return self.brackets(id, length);
+        }
+        let varies = field.varies_by_place();
+        let mut values = Vec::with_capacity(length as usize);
+        if field.distinct && !varies {
+            values = self.distinct_values(id, length, allowed)?;
+        } else {
+            for place in 1..=length {
+                if varies {
+                    self.allow(id, place, allowed)?;
+                }
+                values.push(self.wanted_value(id, allowed, Position { place, count: length }));
+            }
+        }
+
+        let order = match self.style.fields[id.0].order {
+            _ if field.sorted => Order::Ascending,
+            _ if varies => Order::AsDrawn,
+            Order::AsDrawn | Order::Periodic(_) | Order::Palindrome if field.distinct => Order::Shuffled,
+            order => order,
+        };
+        order.arrange(&mut values, &mut self.random);
+        Ok(values)
+    }
+
+    /// Draws ranks that may be equal, sorts them, and then moves the k-th up by k.
+    fn distinct_values(&mut self, id: FieldId, length: i128, allowed: &Allowed) -> Result<Vec<i128>, Stuck<'a>> {
+        let spare = allowed.count() - length;
+        if spare < 0 {
+            return Err(self.plan.no_value(id));
+        }
+        // The style sees the true values where it can, so that it finds zero.
+        let first = if let [span] = allowed.spans() { span.low } else { 0 };
+        let starts = Span::new(first, first + spare);
+        let draw = |place| self.wanted_in(id, starts, Position { place, count: length }) - first;
+        let mut ranks: Vec<i128> = (1..=length).map(draw).collect();
+        ranks.sort_unstable();
+        Ok(ranks.iter().zip(0..).map(|(rank, index)| allowed.nth(rank + index)).collect())
+    }
+
+    fn brackets(&mut self, id: FieldId, length: i128) -> Result<Vec<i128>, Stuck<'a>> {
+        if length % 2 == 1 || self.syntax[id].distinct && length > 2 {
+            return Err(self.plan.no_value(id));
+        }
+        let values = self.style.fields[id.0].values;
+        let mut open = 0;
+        let brackets = (1..=length).rev().map(|left| {
+            let opens = match values {
+                _ if open == 0 || open == left => open == 0,
+                _ if self.syntax[id].sorted => true,
+                Values::High(0) | Values::Rising => true,
+                Values::Low(0) | Values::Alternating => false,
+                _ => self.random.inside(Span::new(1, 2 * left)) <= left - open,
+            };
+            open += if opens { 1 } else { -1 };
+            i128::from(if opens { b'(' } else { b')' })
+        });
+        Ok(brackets.collect())
+    }
+
+    /// Goes through the list that the state has, and moves each element to the nearest value that can still work.
+    fn repair(&mut self, id: FieldId, position: Position, allowed: &mut Allowed) -> Result<Vec<i128>, Stuck<'a>> {
+        let field = &self.syntax[id];
+        let no_value = self.plan.no_value(id);
+        let drawn = self.state.values(field.slot).to_vec();
+        let length = Span::only(drawn.len() as i128);
+        let mut prefix = Prefix::default();
+        let mut taken = Taken::default();
+        for (wanted, place) in drawn.into_iter().zip(1..) {
+            let own_hull = self.allow(id, place, allowed)?;
+            let any_value = if field.varies_by_place() { self.plan.outlooks[id.0].value } else { own_hull };
+            if let Some(previous) = prefix.values.last().filter(|_| field.sorted) {
+                allowed.narrow(Span::new(*previous, i128::MAX));
+            }
+            let hull = allowed.hull().ok_or(no_value)?;
+            let wanted = allowed.nearest(wanted).and_then(|wanted| taken.free(wanted, allowed)).ok_or(no_value)?;
+            let value = self.nearest(wanted, hull, |this, next| {
+                if !allowed.overlaps(next) || next.low == next.high && taken.contains(next.low) {
+                    return Err(no_value);
+                }
+                let value = if field.sorted { Span::new(next.low, any_value.high) } else { any_value };
+                this.foresee(id, position, Suppose::Element(Outlook { length, value }, &prefix, next))
+            })?;
+            if field.distinct {
+                taken.insert(value);
+            }
+            prefix.push(value);
+        }
+        Ok(prefix.values)
+    }
+
+    /// Fills `allowed` for the element at `place`, and returns its hull.
+    fn allow(&self, id: FieldId, place: i128, allowed: &mut Allowed) -> Result<Span, Stuck<'a>> {
+        let filled = allowed.fill(&self.syntax[id].domain, &self.state, place);
+        filled.ok().and_then(|()| allowed.hull()).ok_or(self.plan.no_value(id))
+    }
+}

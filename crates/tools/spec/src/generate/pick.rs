@@ -1,0 +1,269 @@
+//! Picks one value: the one that the style wants, or the nearest that the later lines and the budgets allow.
+
+use super::estimate::{ANY_PLACE, Estimator, Outlook, Prefix};
+use super::plan::{Check, Role, Test};
+use super::style::Position;
+use super::{Generator, Goal, Stuck, Written};
+use crate::allowed::{Allowed, Span};
+use crate::expr::Op;
+use crate::fingerprint::{Fingerprint, FingerprintMap};
+use crate::syntax::{FieldId, Repeat};
+
+/// How many spans one search may look at.
+const MAX_PROBES: usize = 600;
+
+/// Used values. Each points to a higher one with no free value between them, so runs are skipped quickly.
+#[derive(Clone, Default)]
+pub struct Taken(FingerprintMap<i128>);
+
+/// The least that a repetition's rounds, and the lines after it, take from a budget.
+pub struct Need {
+    pub each_round: Option<i128>,
+    after: i128,
+}
+
+/// What a field is supposed to be, to see what follows from it.
+#[derive(Clone, Copy)]
+pub enum Suppose<'a> {
+    Field(Outlook),
+    /// The list with this outlook has this start, and its next element is in the span.
+    Element(Outlook, &'a Prefix, Span),
+    /// It is what the state has.
+    Bound,
+}
+
+impl Taken {
+    pub fn insert(&mut self, value: i128) {
+        self.0.insert(Fingerprint::of(value), value.saturating_add(1));
+    }
+
+    pub fn contains(&self, value: i128) -> bool {
+        self.0.contains_key(&Fingerprint::of(value))
+    }
+
+    /// The first free value from `wanted` up, or else from the bottom up.
+    pub fn free(&mut self, wanted: i128, allowed: &Allowed) -> Option<i128> {
+        let from_wanted = allowed.spans().iter().map(|span| Span::new(span.low.max(wanted), span.high));
+        let mut spans = from_wanted.chain(allowed.spans().iter().copied()).filter(|span| !span.is_empty());
+        spans.find_map(|span| Some(self.free_from(span.low)).filter(|free| span.contains(*free)))
+    }
+
+    fn free_from(&mut self, start: i128) -> i128 {
+        let mut free = start;
+        while let Some(&next) = self.0.get(&Fingerprint::of(free)).filter(|next| **next > free) {
+            free = next;
+        }
+        let mut passed = start;
+        while passed < free {
+            passed = self.0.insert(Fingerprint::of(passed), free).unwrap_or(free);
+        }
+        free
+    }
+}
+
+impl<'a> Generator<'a> {
+    pub(super) fn single(&mut self, id: FieldId, position: Position) -> Written<'a> {
+        let slot = self.syntax[id].slot;
+        let mut allowed = std::mem::take(&mut self.allowed);
+        let mut taken = self.taken[slot.0].take();
+        let value = self.single_value(id, position, &mut allowed, &mut taken);
+        self.allowed = allowed;
+        self.taken[slot.0] = taken;
+        self.state.bind_number(slot, value?);
+        Ok(())
+    }
+
+    fn single_value(
+        &mut self,
+        id: FieldId,
+        position: Position,
+        allowed: &mut Allowed,
+        taken: &mut Option<Taken>,
+    ) -> Result<i128, Stuck<'a>> {
+        let no_value = self.plan.no_value(id);
+        allowed.fill(&self.syntax[id].domain, &self.state, position.place).map_err(|_| no_value)?;
+        let excluded = self.narrow_by_relations(id, allowed);
+        let hull = allowed.hull().ok_or(no_value)?;
+        let mut wanted = self.wanted_value(id, allowed, position);
+        if let Some(taken) = taken {
+            wanted = taken.free(wanted, allowed).ok_or(no_value)?;
+            if Some(wanted) == excluded {
+                wanted = taken.free(wanted.saturating_add(1), allowed).ok_or(no_value)?;
+            }
+        }
+        if self.plan.fields[id.0].checks.is_empty() && Some(wanted) != excluded {
+            return Ok(wanted);
+        }
+        let is_used = |value| Some(value) == excluded || taken.as_ref().is_some_and(|taken| taken.contains(value));
+        self.nearest(wanted, hull, |this, span| {
+            if !allowed.overlaps(span) || span.low == span.high && is_used(span.low) {
+                return Err(no_value);
+            }
+            this.foresee(id, position, Suppose::Field(Outlook::single(span)))
+        })
+    }
+
+    /// Keeps the values that fit the fields before and after it in `a<b<c`. Returns the one that `!=` rules out.
+    fn narrow_by_relations(&self, id: FieldId, allowed: &mut Allowed) -> Option<i128> {
+        let plan = &self.plan.fields[id.0];
+        if plan.room_above + plan.room_below > 0 {
+            let ranks = Span::new(plan.room_below, allowed.count() - 1 - plan.room_above);
+            allowed.narrow(if ranks.is_empty() { Span::new(1, 0) } else { allowed.of_ranks(ranks) });
+        }
+        let relation = self.syntax[id].relation?;
+        let previous = self.state.number(self.syntax[FieldId(id.0 - 1)].slot).ok()?;
+        allowed.narrow(Span::after(previous, relation));
+        (relation == Op::NotEqual).then_some(previous)
+    }
+
+    /// `allowed` must not be empty.
+    pub(super) fn wanted_value(&mut self, id: FieldId, allowed: &Allowed, position: Position) -> i128 {
+        let field = &self.syntax[id];
+        if field.is_letters() {
+            return allowed.nth(self.wanted_in(id, Span::new(0, allowed.count() - 1), position));
+        }
+        let span = match (allowed.spans(), self.goal) {
+            ([span], _) => *span,
+            ([.., highest], Goal::FullSize(..)) if self.plan.fields[id.0].role >= Role::Bound => *highest,
+            (spans, _) => self.random.choose(spans),
+        };
+        self.wanted_in(id, span, position)
+    }
+
+    pub(super) fn wanted_in(&mut self, id: FieldId, span: Span, position: Position) -> i128 {
+        let is_size = match (self.plan.fields[id.0].role, self.goal) {
+            (Role::Size, _) => true,
+            (Role::Bound, Goal::Small(_)) => !self.style.fields[id.0].values.is_large(),
+            (Role::Bound, Goal::FullSize(..)) => true,
+            (Role::Parameter, Goal::FullSize(shape, _)) => shape.has_parameters_at_limit(),
+            _ => false,
+        };
+        if is_size && !self.syntax[id].is_letters() {
+            return self.wanted_size(id, span);
+        }
+        self.style.value(id, span, position, self.retries, &mut self.random)
+    }
+
+    /// The value of a field that gives a size, or the length of a word.
+    pub(super) fn wanted_size(&mut self, id: FieldId, span: Span) -> i128 {
+        let is_test_count = id.0 == 0 && self.syntax.tests().is_some();
+        let span = Span::new(span.low, span.nearest(self.caps[id.0]));
+        match self.goal {
+            Goal::Small(small) if is_test_count => span.nearest((small.tests >> self.retries.min(31)).max(1).into()),
+            Goal::Small(_) => self.style.small_size(span, self.retries, &mut self.random),
+            Goal::FullSize(shape, _) => shape.size(id, span, self.retries, &mut self.random),
+        }
+    }
+
+    /// Whether the field's checks can still pass.
+    pub(super) fn foresee(&mut self, id: FieldId, position: Position, suppose: Suppose) -> Written<'a> {
+        let plan = &self.plan.fields[id.0];
+        if plan.checks.is_empty() {
+            return Ok(());
+        }
+        self.steps += plan.checks.len() + (plan.horizon - id.0) / 4;
+        let (first_unknown, started) = match suppose {
+            Suppose::Field(_) => (id, None),
+            Suppose::Element(_, prefix, next) => (id, Some((prefix, next))),
+            Suppose::Bound => (FieldId(id.0 + 1), None),
+        };
+        if let Suppose::Field(outlook) | Suppose::Element(outlook, ..) = suppose {
+            self.outlooks[id.0] = outlook;
+        }
+        self.update_outlooks(first_unknown, id.0 + 1..plan.horizon);
+        let anywhere = Estimator { started, ..self.estimator(first_unknown) };
+        let here = Estimator { place: Span::only(position.place), ..anywhere };
+        let passes = |check: &&Check| match &check.test {
+            Test::Holds(condition) => here.may_hold(condition),
+            Test::Fits { budget, cost } => {
+                anywhere.span(cost).low <= self.left_of(*budget, &anywhere).saturating_sub(self.reserved[*budget])
+            }
+        };
+        match plan.checks.iter().find(|check| !passes(check)) {
+            Some(check) => Err(Stuck::Unmet(check.line, &check.demand)),
+            None => Ok(()),
+        }
+    }
+
+    /// A value in `hull` that is `possible`: `wanted`, or else the nearest below it, or else the nearest above it.
+    ///
+    /// `possible` may wrongly allow a span, but not a single value.
+    pub(super) fn nearest(
+        &mut self,
+        wanted: i128,
+        hull: Span,
+        mut possible: impl FnMut(&mut Self, Span) -> Written<'a>,
+    ) -> Result<i128, Stuck<'a>> {
+        let Err(stuck) = possible(self, Span::only(wanted)) else { return Ok(wanted) };
+        let below = (wanted > hull.low).then(|| (wanted - 1, hull.low));
+        let above = (wanted < hull.high).then(|| (wanted + 1, hull.high));
+        let mut possible = |near: i128, far: i128| possible(self, Span::new(near.min(far), near.max(far))).is_ok();
+        [below, above].into_iter().flatten().find_map(|(near, far)| search(near, far, &mut possible)).ok_or(stuck)
+    }
+
+    /// For each budget.
+    pub(super) fn needs(&mut self, repeat: &Repeat) -> Vec<Need> {
+        let first_unknown = FieldId(repeat.fields.start);
+        if !self.syntax.budgets.is_empty() {
+            self.update_outlooks(first_unknown, first_unknown.0..self.syntax.fields.len());
+        }
+        let estimator = self.estimator(first_unknown);
+        let least = |cost: &Option<_>| cost.as_ref().map(|cost| estimator.span(cost).low);
+        let costs = self.plan.costs[repeat.number].iter();
+        costs.map(|cost| Need { each_round: least(&cost.each_round), after: least(&cost.after).unwrap_or(0) }).collect()
+    }
+
+    /// Keeps back from this round what the later ones need, or their even share.
+    pub(super) fn reserve(&mut self, needs: &[Need], outer: &[i128], position: Position) {
+        for (budget, need) in needs.iter().enumerate() {
+            let outside = outer[budget].saturating_add(need.after);
+            let later_rounds = position.count - position.place;
+            let mut later = need.each_round.unwrap_or(0).saturating_mul(later_rounds);
+            if let Some(least) = need.each_round.filter(|_| self.style.shares_evenly && self.retries < 8) {
+                let left = self.left_of(budget, &self.estimator(FieldId(0))).saturating_sub(outside);
+                later = later.max(left.saturating_sub((left / (later_rounds + 1)).max(least)));
+            }
+            self.reserved[budget] = outside.saturating_add(later);
+        }
+    }
+
+    fn left_of(&self, budget: usize, estimator: &Estimator) -> i128 {
+        let limit = &self.syntax.budgets[budget].limit;
+        let limit = limit.value(&self.state, 0).unwrap_or_else(|_| estimator.span(limit).high);
+        limit.saturating_sub(self.state.spent[budget])
+    }
+
+    fn update_outlooks(&mut self, first_unknown: FieldId, fields: std::ops::Range<usize>) {
+        for later in fields {
+            self.outlooks[later] = self.estimator(first_unknown).outlook(self.syntax, FieldId(later));
+        }
+    }
+
+    fn estimator(&self, first_unknown: FieldId) -> Estimator<'_> {
+        Estimator { state: &self.state, first_unknown, outlooks: &self.outlooks, place: ANY_PLACE, started: None }
+    }
+}
+
+/// The first possible value on the way from `near` to `far`, found by halving.
+fn search(near: i128, far: i128, possible: &mut impl FnMut(i128, i128) -> bool) -> Option<i128> {
+    // The answer is usually at one end: next to the wanted value for a parity, and at the limit for `l==0`.
+    let step = if far > near { 1 } else { -1 };
+    if possible(near, near) {
+        return Some(near);
+    }
+    if near == far {
+        return None;
+    }
+    let mut pending = vec![(far, far), (near, far - step)];
+    for _ in 0..MAX_PROBES {
+        let (near, far) = pending.pop()?;
+        if possible(near, far) {
+            if near == far {
+                return Some(near);
+            }
+            let middle = near + step * ((near.abs_diff(far) - 1) / 2) as i128;
+            pending.extend([(middle + step, far), (near, middle)]);
+        }
+    }
+    possible(far, far).then_some(far)
+}

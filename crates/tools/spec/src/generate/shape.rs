@@ -1,0 +1,225 @@
+//! The kinds of full-size input that are worth trying for a spec.
+
+use super::edges::TreeShape;
+use super::plan::{Plan, Role, Test};
+use super::style::{FieldStyle, Mix, Order, Position, Style, Values};
+use crate::allowed::Span;
+use crate::expr::{Expr, Op};
+use crate::random::Random;
+use crate::syntax::{FieldId, Length, Syntax};
+
+/// One kind of full-size input. Every size is at its limit unless the name says otherwise.
+#[derive(Debug, Clone)]
+pub struct Shape {
+    name: String,
+    values: Values,
+    order: Order,
+    /// Whether `l<=r` is as wide as it can be, whatever `values` says.
+    widest_ranges: bool,
+    parameters_at_limit: bool,
+    tree: TreeShape,
+    keeps_labels: bool,
+    mix: Mix,
+    shares_evenly: bool,
+    /// The sizes that are not at their limits. Of two for one field, the later holds.
+    sizes: Vec<(FieldId, Size)>,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Size {
+    Least,
+    SquareRoot,
+    Near(i128),
+}
+
+/// The likeliest to find a fault come first, since a caller may have time for only a few.
+pub fn shapes(syntax: &Syntax, plan: &Plan) -> Vec<Shape> {
+    let fewest_tests = fewest_tests(syntax, plan);
+    let base = Shape {
+        name: match fewest_tests {
+            None => String::new(),
+            Some(1) => "one huge test".to_owned(),
+            Some(_) => "the largest tests".to_owned(),
+        },
+        values: Values::Uniform,
+        order: Order::AsDrawn,
+        widest_ranges: false,
+        parameters_at_limit: false,
+        tree: TreeShape::Random,
+        keeps_labels: false,
+        mix: Mix::Random,
+        shares_evenly: true,
+        sizes: fewest_tests.map(|tests| (FieldId(0), Size::Near(tests))).into_iter().collect(),
+    };
+    let families = [
+        of_values(syntax, &base),
+        of_trees(syntax, &base),
+        of_sizes(syntax, plan, &base),
+        of_alternatives(syntax, &base),
+    ];
+    let longest = families.iter().map(Vec::len).max().unwrap_or(0);
+    (0..longest).flat_map(|rank| families.iter().filter_map(move |family| family.get(rank).cloned())).collect()
+}
+
+/// How many tests of the largest size use up a budget. `None` if no budget ties the tests together.
+fn fewest_tests(syntax: &Syntax, plan: &Plan) -> Option<i128> {
+    let costs = plan.costs[syntax.tests()?.number].iter().zip(&syntax.budgets);
+    let fitting = costs.filter_map(|(cost, budget)| {
+        let each_test = cost.each_round.as_ref()?;
+        let (limit, most) = plan.in_any_input(|it| (it.span(&budget.limit).high, it.span(each_test).high));
+        // Alternatives hide what a test can cost.
+        Some(if most > 0 { (limit / most).max(1) } else { 1 })
+    });
+    fitting.min()
+}
+
+fn of_values(syntax: &Syntax, base: &Shape) -> Vec<Shape> {
+    let with = |name, values, order| Shape { values, order, ..base.and(name) };
+    let has_letters = syntax.fields.iter().any(|field| field.is_letters());
+    let mut shapes = vec![
+        Shape { parameters_at_limit: true, ..base.and("random values") },
+        with("equal values, the largest", Values::High(0), Order::AsDrawn),
+        with("increasing values", Values::Rising, Order::Ascending),
+        with("equal values, the least", Values::Low(0), Order::AsDrawn),
+        with("decreasing values", Values::Falling, Order::Descending),
+        with("the two extreme values in turn", Values::Alternating, Order::AsDrawn),
+        with("values near the largest", Values::High(1000), Order::AsDrawn),
+        with("the two extreme values at random", Values::Ends(0), Order::AsDrawn),
+        with("two small values", Values::NearZero(1), Order::AsDrawn),
+        with("values of every magnitude", Values::Magnitudes, Order::AsDrawn),
+        with("random values and parameters", Values::Uniform, Order::AsDrawn),
+    ];
+    if has_ranges(syntax) {
+        shapes.insert(2, Shape { widest_ranges: true, ..base.and("the widest ranges") });
+        shapes.push(Shape {
+            widest_ranges: true,
+            ..with("equal values, the widest ranges", Values::High(0), Order::AsDrawn)
+        });
+    }
+    if has_letters {
+        shapes.push(with("a palindrome", Values::NearZero(1), Order::Palindrome));
+        shapes.push(with("a short period", Values::Uniform, Order::Periodic(7)));
+    }
+    shapes
+}
+
+fn of_trees(syntax: &Syntax, base: &Shape) -> Vec<Shape> {
+    if syntax.repeats().iter().all(|repeat| repeat.graph().is_none()) {
+        return Vec::new();
+    }
+    let with = |name, tree, keeps_labels| Shape { tree, keeps_labels, ..base.and(name) };
+    vec![
+        with("a path from vertex 1", TreeShape::Path, true),
+        with("a star around vertex 1", TreeShape::Star, true),
+        with("a shuffled path", TreeShape::Path, false),
+        Shape { values: Values::High(0), ..with("a path, the largest values", TreeShape::Path, true) },
+        with("a caterpillar", TreeShape::Caterpillar, true),
+        with("a binary tree", TreeShape::Binary, true),
+        with("a shuffled star", TreeShape::Star, false),
+        with("a broom", TreeShape::Broom, true),
+        Shape { values: Values::Rising, ..with("a path, increasing values", TreeShape::Path, true) },
+        with("a deep random tree", TreeShape::Deep, false),
+    ]
+}
+
+/// Sizes that hold each other back, through a budget or a condition, cannot all be at their limits at once.
+fn of_sizes(syntax: &Syntax, plan: &Plan, base: &Shape) -> Vec<Shape> {
+    let mut shapes = Vec::new();
+    let anew = |name: &str| Shape { name: name.to_owned(), sizes: Vec::new(), ..base.clone() };
+    if !base.sizes.is_empty() {
+        shapes.push(anew("the most tests"));
+        shapes.push(Shape { shares_evenly: false, ..anew("the most tests, one of them huge") });
+        shapes.push(Shape { values: Values::High(0), ..anew("the most tests, the largest values") });
+        shapes.push(Shape { sizes: vec![(FieldId(0), Size::SquareRoot)], ..anew("tests of middle size") });
+    }
+    let is_size =
+        |id: FieldId| plan.fields[id.0].role >= Role::Bound || matches!(syntax[id].length, Length::Between(..));
+    let holds_back_a_size = |id: FieldId| {
+        let mut exprs = plan.fields[id.0].checks.iter().map(|check| match &check.test {
+            Test::Holds(expr) | Test::Fits { cost: expr, .. } => expr,
+        });
+        exprs.any(|expr| expr.fields().into_iter().any(|later| later > id && (is_size(later) || counts(syntax, later))))
+    };
+    let sizes = syntax.field_ids().skip(usize::from(syntax.tests().is_some())).filter(|id| is_size(*id));
+    for id in sizes.filter(|id| holds_back_a_size(*id)).take(4) {
+        let name = &syntax[id].name;
+        let resized =
+            |name: String, size| Shape { sizes: [&base.sizes[..], &[(id, size)]].concat(), ..base.and(&name) };
+        shapes.push(resized(format!("{name} near its square root"), Size::SquareRoot));
+        shapes.push(resized(format!("the least {name}"), Size::Least));
+        shapes
+            .push(Shape { values: Values::High(0), ..resized(format!("the least {name}, equal values"), Size::Least) });
+    }
+    let inner = syntax.repeats().into_iter().filter(|repeat| !repeat.is_tests());
+    if inner.flat_map(|repeat| &plan.costs[repeat.number]).any(|cost| cost.each_round.is_some()) {
+        shapes.push(Shape { shares_evenly: false, ..base.and("a whole budget in the first lines") });
+    }
+    shapes
+}
+
+fn of_alternatives(syntax: &Syntax, base: &Shape) -> Vec<Shape> {
+    let most = syntax.repeats().iter().map(|repeat| repeat.alternatives.len()).max().unwrap_or(1);
+    if most == 1 {
+        return Vec::new();
+    }
+    let with = |name: &str, mix| Shape { mix, widest_ranges: true, ..base.and(name) };
+    let mut shapes = vec![with("each kind of line in turn", Mix::InOrder)];
+    shapes.extend((0..most.min(8)).map(|it| with(&format!("nearly all lines of kind {}", it + 1), Mix::Mostly(it))));
+    shapes.push(with("each kind of line in turn, backwards", Mix::InReverse));
+    shapes
+}
+
+/// Whether a budget counts the field.
+fn counts(syntax: &Syntax, id: FieldId) -> bool {
+    syntax.budgets.iter().any(|budget| budget.term.uses(id))
+}
+
+fn has_ranges(syntax: &Syntax) -> bool {
+    syntax.field_ids().any(|id| follows_its_start(syntax, id))
+}
+
+/// Whether the field is the `r` of `l<=r:1..n`, or of `l:1..n r:l..n`.
+fn follows_its_start(syntax: &Syntax, id: FieldId) -> bool {
+    let field = &syntax[id];
+    let starts_at_previous = |(low, _): &(Expr, Expr)| id.0 > 0 && low.uses(FieldId(id.0 - 1));
+    matches!(field.relation, Some(Op::Less | Op::AtMost))
+        || field.is_single() && field.domain.ranges.iter().any(starts_at_previous)
+}
+
+impl Shape {
+    /// In plain words, such as "one huge test, a path from vertex 1".
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn and(&self, name: &str) -> Self {
+        let name = if self.name.is_empty() { name.to_owned() } else { format!("{}, {name}", self.name) };
+        Self { name, ..self.clone() }
+    }
+
+    pub(super) fn has_parameters_at_limit(&self) -> bool {
+        self.parameters_at_limit
+    }
+
+    pub(super) fn style(&self, syntax: &Syntax) -> Style {
+        let mut fields =
+            vec![FieldStyle { values: self.values, order: self.order, uniform_up_to: 0 }; syntax.fields.len()];
+        for end in syntax.field_ids().filter(|id| self.widest_ranges && follows_its_start(syntax, *id)) {
+            // Not quite the whole range, which a solution may answer at once.
+            fields[end.0 - 1].values = Values::Low(10);
+            fields[end.0].values = Values::High(10);
+        }
+        let Self { tree, keeps_labels, mix, shares_evenly, .. } = *self;
+        Style { fields, tree, keeps_labels, mix, shares_evenly, scale: None }
+    }
+
+    pub(super) fn size(&self, id: FieldId, span: Span, retries: u32, random: &mut Random) -> i128 {
+        match self.sizes.iter().rev().find(|(field, _)| *field == id).map(|(_, size)| *size) {
+            _ if retries > 8 && retries % 2 == 1 => Values::Magnitudes.draw(span, Position::ALONE, random),
+            None => span.high,
+            Some(Size::Least) => span.nearest(span.low.max(1)),
+            Some(Size::SquareRoot) => span.nearest(span.high.max(0).isqrt()),
+            Some(Size::Near(size)) => span.nearest(size),
+        }
+    }
+}

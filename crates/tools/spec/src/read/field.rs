@@ -1,0 +1,188 @@
+//! Reads one field, and checks its limits.
+
+use super::{Fault, Reader, quote};
+use crate::allowed::Span;
+use crate::fingerprint::{Fingerprint, FingerprintMap};
+use crate::syntax::{Field, FieldId, Kind, Length};
+use crate::token;
+
+impl<'b> Reader<'_, 'b> {
+    pub(super) fn field(&mut self, id: FieldId, place: i128) -> Result<(), Fault> {
+        let field = &self.syntax[id];
+        if field.is_single() {
+            let value = if field.is_letters() { self.word(field, place)?[0] } else { self.single(field, place)? };
+            self.check_relation(id, value)?;
+            self.state.bind_number(field.slot, value);
+        } else {
+            let values = if field.is_letters() { self.word(field, place)? } else { self.array(field, place)? };
+            if let Some(message) = broken_property(field, &values) {
+                return self.fail(message);
+            }
+            self.state.bind_list(field.slot, values);
+        }
+        if field.budgets.is_empty() { Ok(()) } else { self.spend(field, place) }
+    }
+
+    fn single(&mut self, field: &Field, place: i128) -> Result<i128, Fault> {
+        self.find_allowed(field, place)?;
+        self.number(field, None)
+    }
+
+    fn array(&mut self, field: &Field, place: i128) -> Result<Vec<i128>, Fault> {
+        let length = self.lengths(field, place)?.low;
+        let varies = field.varies_by_place();
+        let mut values = Vec::new();
+        for index in 1..=length {
+            if index == 1 || varies {
+                self.find_allowed(field, index)?;
+            }
+            values.push(self.number(field, Some(index))?);
+        }
+        Ok(values)
+    }
+
+    /// A word of no letters takes no token.
+    fn word(&mut self, field: &Field, place: i128) -> Result<Vec<i128>, Fault> {
+        let lengths = self.lengths(field, place)?;
+        if lengths == Span::only(0) {
+            return Ok(Vec::new());
+        }
+        let word = self.token_for(field, None)?;
+        self.find_allowed(field, place)?;
+        let Field { name, domain, .. } = field;
+        if let Some(index) = word.iter().position(|letter| !self.allowed.contains((*letter).into())) {
+            let letter = word[index..].utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
+            let letter = letter.unwrap_or(char::REPLACEMENT_CHARACTER).escape_debug();
+            return self.fail(format!(
+                "letter {} of `{name}` is `{letter}`, but must be in {}",
+                index + 1,
+                domain.text
+            ));
+        }
+        if !lengths.contains(word.len() as i128) {
+            let Span { low, high } = lengths;
+            let wanted = if low == high { low.to_string() } else { format!("in {low}..{high}") };
+            return self.fail(format!("the length of `{name}` is {}, but must be {wanted}", word.len()));
+        }
+        Ok(word.iter().map(|letter| i128::from(*letter)).collect())
+    }
+
+    fn lengths(&self, field: &Field, place: i128) -> Result<Span, Fault> {
+        let count = |expr| self.count(expr, place, || format!("the length of `{}`", field.name));
+        Ok(match &field.length {
+            Length::Single => Span::only(1),
+            Length::Exactly(length) => Span::only(count(length)?),
+            Length::Between(least, most) => Span::new(count(least)?, count(most)?),
+        })
+    }
+
+    fn find_allowed(&mut self, field: &Field, place: i128) -> Result<(), Fault> {
+        match self.allowed.fill(&field.domain, &self.state, place) {
+            Ok(()) => Ok(()),
+            Err(cause) => self.fail(format!("the limit `{}` of `{}` {cause}", field.domain.text, field.name)),
+        }
+    }
+
+    fn number(&mut self, field: &Field, index: Option<i128>) -> Result<i128, Fault> {
+        let token = self.token_for(field, index)?;
+        match token::parse(&field.domain, token) {
+            Some(value) if self.allowed.contains(value) => Ok(value),
+            value => self.fail(self.wrong_number(field, index, token, value.is_some())),
+        }
+    }
+
+    fn wrong_number(&self, field: &Field, index: Option<i128>, token: &[u8], is_number: bool) -> String {
+        let (domain, token) = (&field.domain, quote(token));
+        if field.name.is_empty() {
+            return format!("expected `{}`, found `{token}`", domain.text);
+        }
+        let mut limits = domain.text.clone();
+        if let [span] = self.allowed.spans()
+            && limits.contains(|letter: char| letter.is_ascii_alphabetic() && letter != 'e')
+            && domain.words.is_empty()
+        {
+            limits += &format!(", which is {}..{} here", token::show(domain, span.low), token::show(domain, span.high));
+        }
+        let form = match domain.kind {
+            _ if is_number || !domain.words.is_empty() => String::new(),
+            Kind::Decimal { places } => format!("a decimal with at most {places} places "),
+            _ => "an integer ".to_owned(),
+        };
+        format!("`{}` is {token}, but must be {form}in {limits}", label(field, index))
+    }
+
+    fn token_for(&mut self, field: &Field, index: Option<i128>) -> Result<&'b [u8], Fault> {
+        match self.next_token() {
+            Some(token) => Ok(token),
+            None => Err(Fault {
+                offset: self.token.end,
+                message: format!("the input ends before `{}`", label(field, index)),
+            }),
+        }
+    }
+
+    fn check_relation(&self, id: FieldId, value: i128) -> Result<(), Fault> {
+        let field = &self.syntax[id];
+        let Some(relation) = field.relation else { return Ok(()) };
+        let previous = &self.syntax[FieldId(id.0 - 1)];
+        let previous_value = self.state.values(previous.slot)[0];
+        if relation.holds(previous_value, value) {
+            return Ok(());
+        }
+        let (left, right) = (&previous.name, &field.name);
+        let [left_value, right_value] = [previous_value, value].map(|value| token::show(&field.domain, value));
+        let sign = relation.sign();
+        self.fail(format!(
+            "`{left}` is {left_value} and `{right}` is {right_value}, which breaks `{left}{sign}{right}`"
+        ))
+    }
+
+    fn spend(&mut self, field: &Field, place: i128) -> Result<(), Fault> {
+        for &index in &field.budgets {
+            match self.syntax.budgets[index].limit.value(&self.state, place) {
+                Ok(limit) if self.state.spent[index] <= limit => self.overspent_at[index] = self.token.start,
+                Ok(_) => {}
+                Err(cause) => return self.fail(format!("{} {cause}", self.syntax.budgets[index].text)),
+            }
+        }
+        match self.state.spend(self.syntax, field, place) {
+            Ok(()) => Ok(()),
+            Err(cause) => self.fail(format!("the budget over `{}` {cause}", field.name)),
+        }
+    }
+}
+
+fn label(field: &Field, index: Option<i128>) -> String {
+    match index {
+        Some(index) => format!("{}[{index}]", field.name),
+        None if field.name.is_empty() => field.domain.text.clone(),
+        None => field.name.clone(),
+    }
+}
+
+/// How a list fails to be `sorted`, `distinct` or `balanced`.
+pub fn broken_property(field: &Field, values: &[i128]) -> Option<String> {
+    let name = &field.name;
+    let element = |index: usize| format!("`{name}[{}]` is {}", index + 1, token::show(&field.domain, values[index]));
+    if field.sorted
+        && let Some(index) = values.windows(2).position(|pair| pair[0] > pair[1])
+    {
+        return Some(format!("{} and {}, but `{name}` must be sorted", element(index), element(index + 1)));
+    }
+    if field.distinct {
+        let mut seen = FingerprintMap::with_capacity_and_hasher(values.len(), Default::default());
+        for (index, value) in values.iter().enumerate() {
+            if let Some(earlier) = seen.insert(Fingerprint::of(*value), index) {
+                return Some(format!("{} and {}, but `{name}` must be distinct", element(earlier), element(index)));
+            }
+        }
+    }
+    if field.balanced {
+        let step =
+            |open: usize, letter: &i128| if *letter == b'('.into() { Some(open + 1) } else { open.checked_sub(1) };
+        if values.iter().try_fold(0, step) != Some(0) {
+            return Some(format!("the brackets of `{name}` must be balanced"));
+        }
+    }
+    None
+}

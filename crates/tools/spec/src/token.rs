@@ -1,0 +1,113 @@
+//! Values as text, and back.
+
+use crate::syntax::{Domain, FIRST_WORD, Field, Kind};
+
+/// The value of a token in a domain of numbers and quoted words, whatever its limits.
+pub fn parse(domain: &Domain, token: &[u8]) -> Option<i128> {
+    if let Some(index) = domain.words.iter().position(|word| word.as_bytes() == token) {
+        return Some(FIRST_WORD + index as i128);
+    }
+    let (negative, digits) = match token {
+        [b'-', digits @ ..] => (true, digits),
+        _ => (false, token),
+    };
+    let magnitude = match domain.kind {
+        Kind::Decimal { places } => i128::try_from(decimal(digits, places)?).ok()?.unsigned_abs(),
+        _ => whole(digits)?,
+    };
+    let value = match negative {
+        true if magnitude == 0 => None,
+        true => 0_i128.checked_sub_unsigned(magnitude),
+        false => i128::try_from(magnitude).ok(),
+    };
+    value.filter(|value| word(domain, *value).is_none())
+}
+
+/// Digits with no zero in front.
+fn whole(digits: &[u8]) -> Option<u128> {
+    match digits {
+        [] | [b'0', _, ..] => None,
+        _ => number(digits),
+    }
+}
+
+fn number(digits: &[u8]) -> Option<u128> {
+    // Most numbers fit in 64 bits, where arithmetic is much faster.
+    let (head, tail) = digits.split_at(digits.len().min(19));
+    let mut short = 0_u64;
+    for byte in head {
+        short = short * 10 + u64::from(digit(*byte)?);
+    }
+    tail.iter().try_fold(u128::from(short), |long, byte| long.checked_mul(10)?.checked_add(digit(*byte)?.into()))
+}
+
+fn digit(byte: u8) -> Option<u8> {
+    byte.is_ascii_digit().then(|| byte - b'0')
+}
+
+fn decimal(digits: &[u8], places: u32) -> Option<u128> {
+    let Some(point) = digits.iter().position(|byte| *byte == b'.') else {
+        return whole(digits)?.checked_mul(10_u128.pow(places));
+    };
+    let fraction = &digits[point + 1..];
+    if fraction.is_empty() || fraction.len() > places as usize {
+        return None;
+    }
+    let fraction = number(fraction)? * 10_u128.pow(places - fraction.len() as u32);
+    whole(&digits[..point])?.checked_mul(10_u128.pow(places))?.checked_add(fraction)
+}
+
+fn word(domain: &Domain, value: i128) -> Option<&String> {
+    domain.words.get(usize::try_from(value.abs_diff(FIRST_WORD)).ok()?)
+}
+
+/// Adds a field to the line at the end of `text`.
+pub fn write_field(text: &mut Vec<u8>, field: &Field, values: &[i128]) {
+    for (index, value) in values.iter().enumerate() {
+        let starts_token = index == 0 || !field.is_letters();
+        if starts_token && text.last().is_some_and(|last| *last != b'\n') {
+            text.push(b' ');
+        }
+        write(text, &field.domain, *value);
+    }
+}
+
+/// One value, for a message.
+pub fn show(domain: &Domain, value: i128) -> String {
+    let mut text = Vec::new();
+    write(&mut text, domain, value);
+    String::from_utf8_lossy(&text).into_owned()
+}
+
+fn write(text: &mut Vec<u8>, domain: &Domain, value: i128) {
+    if let Some(word) = word(domain, value) {
+        return text.extend_from_slice(word.as_bytes());
+    }
+    if value < 0 {
+        text.push(b'-');
+    }
+    let magnitude = value.unsigned_abs();
+    match domain.kind {
+        Kind::Letters => text.push(value as u8),
+        Kind::Integer => write_digits(text, magnitude, 1),
+        Kind::Decimal { places } => {
+            write_digits(text, magnitude, places as usize + 1);
+            text.insert(text.len() - places as usize, b'.');
+        }
+    }
+}
+
+/// `format!` would take most of the time of a full-size input.
+fn write_digits(text: &mut Vec<u8>, number: u128, least_digits: usize) {
+    let Ok(mut rest) = u64::try_from(number) else {
+        return text.extend_from_slice(format!("{number:0least_digits$}").as_bytes());
+    };
+    let mut digits = [b'0'; 40];
+    let mut start = digits.len();
+    while rest > 0 {
+        start -= 1;
+        digits[start] += (rest % 10) as u8;
+        rest /= 10;
+    }
+    text.extend_from_slice(&digits[start.min(digits.len() - least_digits)..]);
+}
