@@ -12,8 +12,7 @@ mod shape;
 mod style;
 
 use self::estimate::Outlook;
-use self::pick::Taken;
-pub use self::plan::Plan;
+pub use self::plan::{Plan, Role};
 pub use self::shape::{Shape, shapes};
 use self::style::{Position, Style};
 use crate::allowed::Allowed;
@@ -23,6 +22,7 @@ use crate::random::Random;
 use crate::read::{Keep, read};
 use crate::state::State;
 use crate::syntax::{Item, Line, Repeat, Syntax};
+use crate::taken::Taken;
 use crate::{MAX_BYTES, token};
 
 /// What to ask of a small input.
@@ -50,8 +50,9 @@ pub enum Goal<'a> {
     FullSize(&'a Shape, u64),
 }
 
-/// The work that may go into an input, in values drawn or considered: this much, and more for each byte written.
-const BASE_STEPS: usize = 1_500_000;
+/// The work that may go into an input, in values drawn or considered: a base, and more for each byte written.
+const SMALL_STEPS: usize = 1_000_000;
+const FULL_SIZE_STEPS: usize = 30_000_000;
 const STEPS_PER_BYTE: usize = 30;
 const LINE_ATTEMPTS: u32 = 12;
 const ROUND_ATTEMPTS: u32 = 24;
@@ -246,8 +247,8 @@ impl<'a> Generator<'a> {
             }
             // A megabyte shows what the rest will be, so a huge input is refused long before it is written.
             let bytes = self.text.len() - start;
-            if is_even && bytes > SMALL_BYTES && place % 64 == 1 {
-                self.check_room(bytes as i128 / place * (count - place) * 3 / 4, repeat.line)?;
+            if is_even && bytes > SMALL_BYTES {
+                self.check_room((bytes / place as usize) as i128 * (count - place) * 3 / 4, repeat.line)?;
             }
             self.check_room(0, repeat.line)?;
         }
@@ -331,6 +332,7 @@ impl<'a> Generator<'a> {
 
     fn is_exhausted(&mut self) -> bool {
         self.longest = self.longest.max(self.text.len());
-        self.steps > BASE_STEPS.saturating_add(self.longest.saturating_mul(STEPS_PER_BYTE))
+        let base = if matches!(self.goal, Goal::Small(_)) { SMALL_STEPS } else { FULL_SIZE_STEPS };
+        self.steps > base.saturating_add(self.longest.saturating_mul(STEPS_PER_BYTE))
     }
 }

@@ -21,15 +21,18 @@ mod generate;
 mod parse;
 mod random;
 mod read;
+mod shrink;
 mod sources;
 mod state;
 mod syntax;
+mod taken;
 mod token;
-#[expect(dead_code, reason = "only a shrinker reads the tree")]
 mod tree;
+mod write;
 
 pub use error::{Invalid, Refusal, SyntaxError};
 pub use generate::{Shape, Small};
+pub use shrink::Outcome;
 #[doc(hidden)]
 pub use sources::SOURCES;
 
@@ -82,6 +85,16 @@ impl Spec {
 
     /// A valid input at the limits, in one of this spec's [shapes](Self::shapes).
     pub fn full_size(&self, shape: &Shape, seed: u64) -> Result<Vec<u8>, Refusal> {
+        // A spec that nothing satisfies is refused far sooner at a small size.
+        self.small(Small::new(seed))?;
         generate::generate(&self.syntax, &self.plan, Goal::FullSize(shape, seed))
+    }
+
+    /// The smallest valid input found that still fails. `input` is taken to fail, so the result is either
+    /// `input` or one for which `run` said [`Outcome::Fails`].
+    ///
+    /// `run` gets only valid inputs, and none twice. For the same outcomes, it gets the same inputs.
+    pub fn shrink(&self, input: &[u8], seed: u64, mut run: impl FnMut(&[u8]) -> Outcome) -> Result<Vec<u8>, Invalid> {
+        shrink::shrink(self, input, seed, &mut run)
     }
 }

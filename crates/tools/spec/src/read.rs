@@ -21,7 +21,6 @@ const MAX_EMPTY_ROUNDS: usize = 5_000_000;
 
 pub struct Reading<'a> {
     /// Empty unless it was asked for.
-    #[expect(dead_code, reason = "only a shrinker reads the tree")]
     pub tree: Vec<Node<'a>>,
     /// The bytes of each test, if the spec has `tests:`.
     pub tests: Vec<Range<usize>>,

@@ -11,7 +11,8 @@ pub const SOURCES: &[(&str, &str)] = sources![
     "generate/estimate.rs", "generate/list.rs", "generate/pick.rs", "generate/plan.rs", "generate/plan/demands.rs",
     "generate/shape.rs", "generate/style.rs", "lib.rs", "parse.rs", "parse/cursor.rs", "parse/domain.rs",
     "parse/expr.rs", "parse/field.rs", "parse/scope.rs", "random.rs", "read.rs", "read/field.rs", "read/graph.rs",
-    "sources.rs", "state.rs", "syntax.rs", "token.rs", "tree.rs"
+    "shrink.rs", "shrink/cut.rs", "shrink/cut/removal.rs", "shrink/lower.rs", "shrink/wander.rs", "sources.rs",
+    "state.rs", "syntax.rs", "taken.rs", "token.rs", "tree.rs", "write.rs"
 ];
 
 /// The real manifest inherits from our workspace, and `cargo package` rewrites it.

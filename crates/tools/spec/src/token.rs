@@ -57,7 +57,8 @@ fn decimal(digits: &[u8], places: u32) -> Option<u128> {
     whole(&digits[..point])?.checked_mul(10_u128.pow(places))?.checked_add(fraction)
 }
 
-fn word(domain: &Domain, value: i128) -> Option<&String> {
+/// The quoted word that a value stands for, if any.
+pub fn word(domain: &Domain, value: i128) -> Option<&String> {
     domain.words.get(usize::try_from(value.abs_diff(FIRST_WORD)).ok()?)
 }
 

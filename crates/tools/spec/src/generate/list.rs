@@ -1,12 +1,13 @@
 //! Draws an array or a word.
 
 use super::estimate::{Outlook, Prefix};
-use super::pick::{Suppose, Taken};
+use super::pick::Suppose;
 use super::style::{Order, Position, Values};
 use super::{Generator, Stuck, Written};
 use crate::allowed::{Allowed, Span};
 use crate::read::broken_property;
 use crate::syntax::{FieldId, Length};
+use crate::taken::Taken;
 use crate::token;
 
 impl<'a> Generator<'a> {

@@ -2,19 +2,15 @@
 
 use super::estimate::{ANY_PLACE, Estimator, Outlook, Prefix};
 use super::plan::{Check, Role, Test};
-use super::style::Position;
+use super::style::{Position, Values};
 use super::{Generator, Goal, Stuck, Written};
 use crate::allowed::{Allowed, Span};
 use crate::expr::Op;
-use crate::fingerprint::{Fingerprint, FingerprintMap};
 use crate::syntax::{FieldId, Repeat};
+use crate::taken::Taken;
 
 /// How many spans one search may look at.
 const MAX_PROBES: usize = 600;
-
-/// Used values. Each points to a higher one with no free value between them, so runs are skipped quickly.
-#[derive(Clone, Default)]
-pub struct Taken(FingerprintMap<i128>);
 
 /// The least that a repetition's rounds, and the lines after it, take from a budget.
 pub struct Need {
@@ -30,35 +26,6 @@ pub enum Suppose<'a> {
     Element(Outlook, &'a Prefix, Span),
     /// It is what the state has.
     Bound,
-}
-
-impl Taken {
-    pub fn insert(&mut self, value: i128) {
-        self.0.insert(Fingerprint::of(value), value.saturating_add(1));
-    }
-
-    pub fn contains(&self, value: i128) -> bool {
-        self.0.contains_key(&Fingerprint::of(value))
-    }
-
-    /// The first free value from `wanted` up, or else from the bottom up.
-    pub fn free(&mut self, wanted: i128, allowed: &Allowed) -> Option<i128> {
-        let from_wanted = allowed.spans().iter().map(|span| Span::new(span.low.max(wanted), span.high));
-        let mut spans = from_wanted.chain(allowed.spans().iter().copied()).filter(|span| !span.is_empty());
-        spans.find_map(|span| Some(self.free_from(span.low)).filter(|free| span.contains(*free)))
-    }
-
-    fn free_from(&mut self, start: i128) -> i128 {
-        let mut free = start;
-        while let Some(&next) = self.0.get(&Fingerprint::of(free)).filter(|next| **next > free) {
-            free = next;
-        }
-        let mut passed = start;
-        while passed < free {
-            passed = self.0.insert(Fingerprint::of(passed), free).unwrap_or(free);
-        }
-        free
-    }
 }
 
 impl<'a> Generator<'a> {
@@ -122,21 +89,23 @@ impl<'a> Generator<'a> {
         if field.is_letters() {
             return allowed.nth(self.wanted_in(id, Span::new(0, allowed.count() - 1), position));
         }
-        let span = match (allowed.spans(), self.goal) {
+        let is_at_limit =
+            matches!(self.goal, Goal::FullSize(shape, _) if shape.is_at_limit(self.plan.fields[id.0].role));
+        let span = match (allowed.spans(), self.style.fields[id.0].values) {
             ([span], _) => *span,
-            ([.., highest], Goal::FullSize(..)) if self.plan.fields[id.0].role >= Role::Bound => *highest,
+            ([.., highest], _) if is_at_limit && self.retries == 0 => *highest,
+            ([.., highest], Values::High(0)) if self.retries == 0 => *highest,
+            ([lowest, ..], Values::Low(0)) if self.retries == 0 => *lowest,
             (spans, _) => self.random.choose(spans),
         };
         self.wanted_in(id, span, position)
     }
 
     pub(super) fn wanted_in(&mut self, id: FieldId, span: Span, position: Position) -> i128 {
-        let is_size = match (self.plan.fields[id.0].role, self.goal) {
-            (Role::Size, _) => true,
-            (Role::Bound, Goal::Small(_)) => !self.style.fields[id.0].values.is_large(),
-            (Role::Bound, Goal::FullSize(..)) => true,
-            (Role::Parameter, Goal::FullSize(shape, _)) => shape.has_parameters_at_limit(),
-            _ => false,
+        let role = self.plan.fields[id.0].role;
+        let is_size = match self.goal {
+            Goal::Small(_) => role == Role::Size || role == Role::Bound && !self.style.fields[id.0].values.is_large(),
+            Goal::FullSize(shape, _) => shape.is_at_limit(role),
         };
         if is_size && !self.syntax[id].is_letters() {
             return self.wanted_size(id, span);

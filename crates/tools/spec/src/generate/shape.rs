@@ -16,7 +16,8 @@ pub struct Shape {
     order: Order,
     /// Whether `l<=r` is as wide as it can be, whatever `values` says.
     widest_ranges: bool,
-    parameters_at_limit: bool,
+    /// Fields of this role and of higher ones are at their limits.
+    at_limit: Role,
     tree: TreeShape,
     keeps_labels: bool,
     mix: Mix,
@@ -44,7 +45,7 @@ pub fn shapes(syntax: &Syntax, plan: &Plan) -> Vec<Shape> {
         values: Values::Uniform,
         order: Order::AsDrawn,
         widest_ranges: false,
-        parameters_at_limit: false,
+        at_limit: Role::Bound,
         tree: TreeShape::Random,
         keeps_labels: false,
         mix: Mix::Random,
@@ -77,7 +78,7 @@ fn of_values(syntax: &Syntax, base: &Shape) -> Vec<Shape> {
     let with = |name, values, order| Shape { values, order, ..base.and(name) };
     let has_letters = syntax.fields.iter().any(|field| field.is_letters());
     let mut shapes = vec![
-        Shape { parameters_at_limit: true, ..base.and("random values") },
+        Shape { at_limit: Role::Parameter, ..base.and("random values") },
         with("equal values, the largest", Values::High(0), Order::AsDrawn),
         with("increasing values", Values::Rising, Order::Ascending),
         with("equal values, the least", Values::Low(0), Order::AsDrawn),
@@ -87,7 +88,7 @@ fn of_values(syntax: &Syntax, base: &Shape) -> Vec<Shape> {
         with("the two extreme values at random", Values::Ends(0), Order::AsDrawn),
         with("two small values", Values::NearZero(1), Order::AsDrawn),
         with("values of every magnitude", Values::Magnitudes, Order::AsDrawn),
-        with("random values and parameters", Values::Uniform, Order::AsDrawn),
+        Shape { at_limit: Role::Size, ..base.and("random values and bounds") },
     ];
     if has_ranges(syntax) {
         shapes.insert(2, Shape { widest_ranges: true, ..base.and("the widest ranges") });
@@ -197,8 +198,8 @@ impl Shape {
         Self { name, ..self.clone() }
     }
 
-    pub(super) fn has_parameters_at_limit(&self) -> bool {
-        self.parameters_at_limit
+    pub(super) fn is_at_limit(&self, role: Role) -> bool {
+        role >= self.at_limit
     }
 
     pub(super) fn style(&self, syntax: &Syntax) -> Style {

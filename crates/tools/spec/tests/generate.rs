@@ -1,0 +1,158 @@
+//! Generated inputs are valid, varied and as large as asked.
+
+use std::collections::HashSet;
+
+use cfkit_spec::{Refusal, Small, Spec};
+
+fn specs(table: &str) -> impl Iterator<Item = (&str, Spec)> {
+    table.lines().filter_map(|line| line.split_once('\t')).map(|(_, text)| (text, Spec::parse(text).expect(text)))
+}
+
+fn text(input: Result<Vec<u8>, Refusal>) -> String {
+    String::from_utf8(input.unwrap()).unwrap()
+}
+
+fn lines(input: &str) -> Vec<Vec<i64>> {
+    input.lines().map(|line| line.split_whitespace().map(|token| token.parse().unwrap()).collect()).collect()
+}
+
+fn smalls(spec: &str) -> Vec<Vec<Vec<i64>>> {
+    let spec = Spec::parse(spec).unwrap();
+    (0..300).map(|seed| lines(&text(spec.small(Small::new(seed))))).collect()
+}
+
+fn full_sizes(spec: &str) -> Vec<Vec<Vec<i64>>> {
+    let spec = Spec::parse(spec).unwrap();
+    spec.shapes().iter().map(|shape| lines(&text(spec.full_size(shape, 1)))).collect()
+}
+
+#[test]
+fn every_spec_gives_small_inputs_that_read_back() {
+    for (name, spec) in specs(include_str!("data/specs.tsv")).chain(specs(include_str!("data/corners.tsv"))) {
+        let mut inputs = HashSet::new();
+        for seed in 0..60 {
+            let request = Small {
+                seed,
+                size: seed as u32 % 12,
+                tests: [1, 1, 30][seed as usize % 3],
+                large_values: seed % 5 > 0,
+            };
+            let input = spec.small(request).unwrap_or_else(|refusal| panic!("{name}, seed {seed}: {refusal}"));
+            assert_eq!(spec.check(&input), Ok(()), "{name}");
+            assert_eq!(spec.small(request).as_ref(), Ok(&input), "{name}");
+            inputs.insert(input);
+        }
+        assert!(inputs.len() > 2, "{name}");
+    }
+}
+
+/// The benchmark tries the real limits. Here they are cut to thousands, to keep the test quick.
+#[test]
+fn every_spec_gives_every_shape() {
+    let real = include_str!("data/specs.tsv").replace("e5", "e3").replace("e4", "e2").replace("1e6", "1e4");
+    for (name, spec) in specs(&real.replace("1..1000;", "1..100;")).chain(specs(include_str!("data/corners.tsv"))) {
+        for shape in spec.shapes() {
+            let input =
+                spec.full_size(&shape, 1).unwrap_or_else(|refusal| panic!("{name}, {}: {refusal}", shape.name()));
+            assert_eq!(spec.check(&input), Ok(()), "{name}");
+        }
+    }
+}
+
+/// Checked here with no help from the crate's own reader.
+#[test]
+fn a_connected_graph_is_simple_and_connected() {
+    let spec = "n:1..40 m:0..200; graph(n,m) connected w:1..5";
+    for input in smalls(spec).into_iter().chain(full_sizes(spec)) {
+        let (&[n, m], edges) = (&input[0][..], &input[1..]) else { panic!("{input:?}") };
+        let pairs: HashSet<_> = edges.iter().map(|edge| (edge[0].min(edge[1]), edge[0].max(edge[1]))).collect();
+        assert!(pairs.len() as i64 == m && edges.len() == pairs.len(), "{input:?}");
+        assert!(pairs.iter().all(|&(u, v)| 1 <= u && u < v && v <= n), "{input:?}");
+        let mut reached = HashSet::from([1]);
+        for &(u, v) in (0..n).flat_map(|_| &pairs) {
+            if reached.contains(&u) || reached.contains(&v) {
+                reached.extend([u, v]);
+            }
+        }
+        assert_eq!(reached.len() as i64, n, "{input:?}");
+    }
+}
+
+#[test]
+fn small_inputs_have_ties_limits_and_zero() {
+    let arrays: Vec<Vec<i64>> = smalls("n:1..2e5; a[n]:-1e9..1e9").into_iter().map(|lines| lines[1].clone()).collect();
+    let share = |test: fn(&Vec<i64>) -> bool| arrays.iter().filter(|array| test(array)).count() * 100 / arrays.len();
+    assert_eq!(share(|a| a.len() <= 7), 100);
+    assert!(share(|a| a.len() == 1) >= 3);
+    assert!(share(|a| a.windows(2).any(|pair| pair[0] == pair[1])) >= 25);
+    assert!(share(|a| a.contains(&1_000_000_000)) >= 10);
+    assert!(share(|a| a.contains(&-1_000_000_000)) >= 5);
+    assert!(share(|a| a.contains(&0)) >= 15);
+}
+
+#[test]
+fn large_values_can_be_left_out() {
+    let spec = Spec::parse("tests:1..1e4; n:1..1e9 k:1..n; a[3]:0..1e18").unwrap();
+    for seed in 0..100 {
+        let input = lines(&text(spec.small(Small { seed, size: 6, tests: 20, large_values: false })));
+        assert_eq!(input[0], [20]);
+        assert!(input.iter().flatten().all(|value| *value <= 200), "{input:?}");
+    }
+}
+
+#[test]
+fn both_sides_of_a_rare_condition_are_reached() {
+    let ranges: Vec<_> = smalls("l<r:0..1e6 if l==0||r==1e6").into_iter().map(|lines| lines[0].clone()).collect();
+    assert!(ranges.iter().filter(|range| range[0] > 0).count() > 30);
+    assert!(ranges.iter().filter(|range| range[1] < 1_000_000).count() > 30);
+}
+
+#[test]
+fn full_size_inputs_reach_the_limits_in_many_shapes() {
+    let inputs = full_sizes("tests:1..100; n:1..2000; a[n]:1..1e9; sum(n)<=2000");
+    assert!(inputs.iter().all(|input| input[1..].iter().step_by(2).map(|n| n[0]).sum::<i64>() == 2000));
+    assert_eq!(inputs[0][..2], [[1], [2000]]);
+    assert!(inputs.iter().any(|input| input[0] == [100] && input[1] == [20]));
+    assert!(inputs.iter().any(|input| input[0] == [100] && input[1] == [1901]));
+    assert!(inputs.iter().any(|input| input[2] == [1_000_000_000; 2000]));
+    assert!(inputs.iter().any(|input| input[2].len() == 2000 && input[2].is_sorted_by(|a, b| a > b)));
+
+    let degrees =
+        |tree: &Vec<Vec<i64>>| (1..=50).map(|v| tree[1..].iter().filter(|edge| edge.contains(&v)).count()).max();
+    let degrees: Vec<_> = full_sizes("n:1..50; tree(n)").iter().filter_map(degrees).collect();
+    assert!(degrees.contains(&2) && degrees.contains(&49), "{degrees:?}");
+
+    let sides: Vec<_> =
+        full_sizes("n,m:1..400 if n*m<=400; n{a[m]:0..9}").into_iter().map(|it| it[0].clone()).collect();
+    assert!([[400, 1], [20, 20], [1, 400]].iter().all(|side| sides.contains(&side.to_vec())), "{sides:?}");
+}
+
+#[test]
+fn a_spec_that_nothing_satisfies_is_refused() {
+    let refusals = [
+        ("n:5..1", "line 1: found no input with a value for `n` in 5..1"),
+        ("n:5..9\na[n]:1..4 distinct", "line 2: found no input with that many distinct values for `a` in 1..4"),
+        ("n:1..3 m:4..9\ngraph(n,m)", "line 2: found no input with such a graph of that many vertices and edges"),
+        ("x,y:1..1e18 if x*x==2*y*y", "line 1: found no input with `if x*x==2*y*y`"),
+        ("tests:3..9\nn:2..9\nsum(n)<=5", "line 3: found no input with `sum(n)<=5`"),
+        ("4{x<y:1..3} distinct", "line 1: found no input with that many distinct lines"),
+        ("n:1..1e5; n{n{n{x:1..9 if x*x==2}}}", "line 1: found no input with `if x*x==2`"),
+    ];
+    for (text, message) in refusals {
+        let spec = Spec::parse(text).unwrap();
+        assert_eq!(spec.small(Small::new(1)).unwrap_err().to_string(), message);
+        assert_eq!(spec.full_size(&spec.shapes()[0], 1).unwrap_err().to_string(), message);
+    }
+}
+
+#[test]
+fn a_huge_input_is_refused() {
+    for text in ["a[1e9]:0..1", "s[1e30]:[a]", "1e18{\"\"}", "tree(1e8)", "1e5{1e5{x:1..9}}"] {
+        assert_eq!(Spec::parse(text).unwrap().small(Small::new(1)), Err(Refusal::TooLarge { line: 1 }), "{text}");
+    }
+    for text in ["tests:1..1e4; n:1..2e5; a[n]:1..1e9", "n:1..1e8; a[n]:1..1e9", "n:1..1e5; n{s[n]:[.#]}"] {
+        let spec = Spec::parse(text).unwrap();
+        assert!(spec.small(Small::new(1)).is_ok());
+        assert_eq!(spec.full_size(&spec.shapes()[0], 1), Err(Refusal::TooLarge { line: 1 }), "{text}");
+    }
+}

@@ -1,0 +1,85 @@
+//! Which inputs a spec accepts, and what it says of the others.
+
+use cfkit_spec::Spec;
+
+/// A spec, an input that it accepts, one that it does not, and why. `/` stands for a line break in an input.
+const CASES: &[[&str; 4]] = &[
+    ["n:1..2e5", "200000", "200001", "line 1: `n` is 200001, but must be in 1..2e5"],
+    ["n:1..9; a[n]:1..n", "2/2 1", "2/1 3", "line 2: `a[2]` is 3, but must be in 1..n, which is 1..2 here"],
+    ["x:0..9", "0", "01", "line 1: `x` is 01, but must be an integer in 0..9"],
+    ["x:0..9", "\u{feff} 1\r/\r/", "+1", "line 1: `x` is +1, but must be an integer in 0..9"],
+    ["x:-9..9", "-9", "-0", "line 1: `x` is -0, but must be an integer in -9..9"],
+    ["n:0..9; a[n]:1..9", "0", "3/1 2/", "line 2: the input ends before `a[3]`"],
+    ["x,y:1..9", "1/2", "1 2//3", "line 3: the spec has ended, but the input goes on with `3`"],
+    ["l<=r:1..9", "2 2", "3 2", "line 1: `l` is 3 and `r` is 2, which breaks `l<=r`"],
+    ["a!=b!=c:1..9", "1 2 1", "1 2 2", "line 1: `b` is 2 and `c` is 2, which breaks `b!=c`"],
+    ["a[3]:1..9 sorted", "1 1 2", "1 3 2", "line 1: `a[2]` is 3 and `a[3]` is 2, but `a` must be sorted"],
+    ["a[3]:1..9 distinct", "3 1 2", "1 3 1", "line 1: `a[1]` is 1 and `a[3]` is 1, but `a` must be distinct"],
+    ["p[3]:1..i", "1 2 3", "1 3 1", "line 1: `p[2]` is 3, but must be in 1..i, which is 1..2 here"],
+    ["s[1..3]:[a-c.-]", "a-.", "abd", "line 1: letter 3 of `s` is `d`, but must be in [a-c.-]"],
+    ["s[2]:[\\]\\\\]", "]\\", "]]]", "line 1: the length of `s` is 3, but must be 2"],
+    ["n:0..1; s[n]:[a]; c:[LR]", "0//L", "0/LR", "line 2: the length of `c` is 2, but must be 1"],
+    ["s[4]:[()] balanced", "(())", "())(", "line 1: the brackets of `s` must be balanced"],
+    ["a[2]:(-1|1..9)", "-1 9", "1 0", "line 1: `a[2]` is 0, but must be in (-1|1..9)"],
+    ["c:(\"red\"|\"green\")", "green", "Red", "line 1: `c` is Red, but must be in (\"red\"|\"green\")"],
+    [
+        "x,y,z:0.00..1.00",
+        "1 0.5 0.05",
+        "0.125",
+        "line 1: `x` is 0.125, but must be a decimal with at most 2 places in 0.00..1.00",
+    ],
+    ["2 \"add\"; \"\"", "2 add", "2 sub", "line 1: expected `\"add\"`, found `sub`"],
+    ["2{1 x:1..5 | 2}", "2/1 5", "2/1 6", "line 2: `x` is 6, but must be in 1..5"],
+    ["2{1 x:1..5 | 2}", "2/2", "2/3", "line 2: found `3`, which starts no alternative on line 1 of the spec"],
+    ["n:5; 1{n:1..3 0 | x:1..n 1}", "5/2 1", "5/6 1", "line 2: `n` is 6, but must be in 1..3"],
+    ["3{x,y:1..9} distinct", "1 2/2 1/1 1", "1 2/2 1/1 2", "line 3: it repeats line 1, but must be `distinct`"],
+    [
+        "2{x,y:1..9} distinct(x) distinct(y)",
+        "1 2/2 1",
+        "1 2/3 2",
+        "line 2: it repeats line 1, but must be `distinct(y)`",
+    ],
+    ["2{x:0.00..1.00} distinct", "0.5/0.05", "0.5/0.50", "line 2: it repeats line 1, but must be `distinct`"],
+    ["tree(3) w:1..9", "1 2 9/3 2 9", "1 2 9/2 1 9", "line 2: the edge 2 1 closes a cycle"],
+    ["graph(3,2)", "1 2/1 3", "1 2/3 3", "line 2: the edge 3 3 is a loop"],
+    ["graph(3,2) directed", "1 2/2 1", "1 2/1 2", "line 2: the edge 1 2 is there twice"],
+    ["graph(4,3) connected", "1 2/3 2/4 3", "1 2/2 3/3 1", "line 3: the graph has 2 parts, but must be connected"],
+    ["graph(3,3) directed acyclic", "1 2/2 3/1 3", "1 2/2 3/3 1", "line 3: the graph has a cycle, but must be acyclic"],
+    ["2{a[2]:1..9 if a[1]==i}", "1 5/2 5", "1 5/1 5", "line 2: the condition `if a[1]==i` does not hold"],
+    ["s[2]:[a-z] if min(s)=='a'", "za", "zb", "line 1: the condition `if min(s)=='a'` does not hold"],
+    ["x:0..9 y:0..9/x", "3 3", "0 0", "line 1: the limit `0..9/x` of `y` divides by zero"],
+    ["x:1..9; 2{x:x..9}", "1/5/5", "1/5/4", "line 3: `x` is 4, but must be in x..9, which is 5..9 here"],
+    [
+        "tests:1..9; n,m:1..9; sum(n*m)<=9",
+        "2/2 2/5 1",
+        "3/2 2/3 2/1 1",
+        "line 3: this line goes over `sum(n*m)<=9`; the whole input has 11",
+    ],
+    ["2{x:-9..9}; sum(x)<=0", "5/-5", "5/-4", "line 1: this line goes over `sum(x)<=0`; the whole input has 1"],
+    ["n:0..1e18; n{\"\"}", "3", "1000000000000", "line 1: line 1 of the spec asks for millions of empty lines"],
+];
+
+#[test]
+fn an_invalid_input_names_its_line_its_field_and_the_limit() {
+    for [text, valid, invalid, message] in CASES {
+        let spec = Spec::parse(text).unwrap();
+        let check = |input: &str| spec.check(input.replace('/', "\n").as_bytes()).map_err(|error| error.to_string());
+        assert_eq!(check(valid), Ok(()), "{text}");
+        assert_eq!(check(invalid), Err(message.to_string()), "{text}");
+    }
+}
+
+#[test]
+fn a_count_far_beyond_the_input_costs_nothing() {
+    for text in ["n:1..1e18; a[n]:1..9", "n:1..1e18; tree(n)", "n:1..1e18; n{x:1..9} distinct"] {
+        let invalid = Spec::parse(text).unwrap().check(b"1000000000000000000\n1 2\n").unwrap_err();
+        assert!(invalid.message.starts_with("the input ends before"), "{invalid}");
+    }
+}
+
+#[test]
+fn many_tests_split_into_inputs_of_one() {
+    let spec = Spec::parse("tests:1..9; n:0..9; a[n]:1..9").unwrap();
+    let tests = spec.split_tests(b"3\n\n2\n4 5\n\n0\n\n1\n7").unwrap();
+    assert_eq!(tests, [&b"1\n2\n4 5\n"[..], b"1\n0\n", b"1\n1\n7\n"]);
+}

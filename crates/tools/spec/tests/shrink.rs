@@ -1,0 +1,196 @@
+//! The shrinker, against bugs that are planted in functions.
+
+use std::collections::HashSet;
+
+use cfkit_spec::{Outcome, Small, Spec};
+
+struct Bug {
+    name: &'static str,
+    spec: &'static str,
+    /// The tokens of the shortest input that shows it.
+    least: usize,
+    shows: fn(&[i64]) -> bool,
+}
+
+const ARRAY: &str = "n:1..2e5; a[n]:1..1e9";
+const TESTS: &str = "tests:1..1e4; n:1..2e5; a[n]:1..1e9; sum(n)<=2e5";
+const WEIGHTED: &str = "n:2..1e5 m:1..2e5; graph(n,m) connected w:1..1e9";
+
+const BUGS: [Bug; 9] = [
+    Bug { name: "a sum overflows", spec: ARRAY, least: 4, shows: |it| it[1..].iter().sum::<i64>() > i32::MAX.into() },
+    Bug { name: "the maximum is left from the last test", spec: TESTS, least: 5, shows: maximum_falls },
+    Bug { name: "a vertex is settled when it is first seen", spec: WEIGHTED, least: 11, shows: has_detour_from_1 },
+    Bug { name: "a tree of depth 3", spec: "n:1..2e5; tree(n)", least: 7, shows: is_deep },
+    Bug { name: "a vertex with 3 children", spec: "n:2..2e5; p[n-1]:1..i", least: 4, shows: |it| has_triple(&it[1..]) },
+    Bug { name: "three that fall", spec: "n:1..2e5; p[n]:1..n distinct", least: 4, shows: has_falling_triple },
+    Bug {
+        name: "a query inside an updated range",
+        spec: "n,q:1..2e5; a[n]:0..1e9; q{1 l<=r:1..n x:1..1e9 | 2 l<=r:1..n}",
+        least: 11,
+        shows: queries_inside_update,
+    },
+    Bug {
+        name: "two cells on a diagonal",
+        spec: "n,m,q:1..2e5; q{i:1..2*n j:1..2*m if (i+j)%2==0}",
+        least: 7,
+        shows: |it| {
+            it[3..].chunks(2).any(|a| it[3..].chunks(2).any(|b| a[0] % 2 == 1 && a[0] + 2 < b[0] && a[1] < b[1]))
+        },
+    },
+    Bug {
+        name: "a sorted array with a gap after a tie",
+        spec: "n:1..2e5 k:1..n; a[n]:-1e9..1e9 sorted",
+        least: 5,
+        shows: |it| it[1] > 1 && it[2..].windows(3).any(|a| a[0] == a[1] && a[2] > a[1] + 1),
+    },
+];
+
+fn maximum_falls(input: &[i64]) -> bool {
+    let mut rest = &input[1..];
+    let mut maxima = Vec::new();
+    while let [n, after @ ..] = rest {
+        maxima.push(after[..*n as usize].iter().max());
+        rest = &after[*n as usize..];
+    }
+    !maxima.is_sorted()
+}
+
+fn distances_from_1(vertices: i64, edges: &[[i64; 3]]) -> Vec<i64> {
+    let mut distances = vec![i64::MAX / 2; vertices as usize + 1];
+    distances[1] = 0;
+    for &[u, v, weight] in (0..vertices).flat_map(|_| edges) {
+        let [u, v] = [u as usize, v as usize];
+        distances[u] = distances[u].min(distances[v] + weight);
+        distances[v] = distances[v].min(distances[u] + weight);
+    }
+    distances
+}
+
+fn has_detour_from_1(input: &[i64]) -> bool {
+    let (edges, _) = input[2..].as_chunks();
+    let distances = distances_from_1(input[0], edges);
+    edges.iter().any(|&[u, v, weight]| u.min(v) == 1 && distances[u.max(v) as usize] < weight)
+}
+
+fn is_deep(input: &[i64]) -> bool {
+    let edges: Vec<_> = input[1..].chunks(2).map(|edge| [edge[0], edge[1], 1]).collect();
+    distances_from_1(input[0], &edges)[1..].iter().any(|depth| *depth >= 3)
+}
+
+fn has_triple(values: &[i64]) -> bool {
+    values.iter().any(|value| values.iter().filter(|other| *other == value).count() >= 3)
+}
+
+fn has_falling_triple(input: &[i64]) -> bool {
+    let p = &input[1..];
+    (0..p.len()).any(|at| p[..at].iter().any(|it| *it > p[at]) && p[at..].iter().any(|it| *it < p[at]))
+}
+
+fn queries_inside_update(input: &[i64]) -> bool {
+    let mut rest = &input[2 + input[0] as usize..];
+    let mut updates = Vec::new();
+    while let [kind, l, r, after @ ..] = rest {
+        if *kind == 1 {
+            updates.push((l, r));
+        } else if updates.iter().any(|update| update.0 <= l && r <= update.1 && *update != (l, r)) {
+            return true;
+        }
+        rest = &after[usize::from(*kind == 1)..];
+    }
+    false
+}
+
+fn numbers(input: &[u8]) -> Vec<i64> {
+    str::from_utf8(input).unwrap().split_whitespace().map(|token| token.parse().unwrap()).collect()
+}
+
+fn shrunk(spec: &Spec, input: &[u8], fails: impl Fn(&[u8]) -> bool) -> String {
+    assert!(fails(input));
+    let least = spec.shrink(input, 1, |input| if fails(input) { Outcome::Fails } else { Outcome::Passes }).unwrap();
+    String::from_utf8(least).unwrap()
+}
+
+#[test]
+fn planted_bugs_shrink_to_their_least_size() {
+    for bug in BUGS {
+        let spec = Spec::parse(bug.spec).unwrap();
+        let shows = |input: &[u8]| (bug.shows)(&numbers(input));
+        let inputs = (0..).map(|seed| spec.small(Small { size: 20, tests: 10, ..Small::new(seed) }).unwrap());
+        for input in inputs.filter(|input| shows(input)).take(10) {
+            let least = shrunk(&spec, &input, shows);
+            assert!(shows(least.as_bytes()));
+            assert_eq!(least.split_whitespace().count(), bug.least, "{}:\n{least}", bug.name);
+        }
+    }
+}
+
+#[test]
+fn values_end_at_their_least() {
+    let spec = Spec::parse(ARRAY).unwrap();
+    let has_large_pair = |input: &[u8]| numbers(input)[1..].windows(2).any(|it| it[0] == it[1] && it[0] >= 1234);
+    assert_eq!(shrunk(&spec, b"5\r\n7 99999 99999 123456 8", has_large_pair), "2\n1234 1234\n");
+
+    let differ_by_7 = |input: &[u8]| numbers(input)[1..].windows(2).any(|it| it[0] == it[1] + 7);
+    assert_eq!(shrunk(&spec, b"3\n5 900000007 900000000\n", differ_by_7), "2\n8 1\n");
+}
+
+#[test]
+fn words_and_grids_lose_letters() {
+    let has = |part: &'static str| move |input: &[u8]| str::from_utf8(input).unwrap().contains(part);
+    let words = Spec::parse("tests:1..100; s[1..1e5]:[a-z]").unwrap();
+    assert_eq!(shrunk(&words, b"3\nhello\nabracadabra\nworld\n", has("cad")), "1\ncad\n");
+    let grid = Spec::parse("n,m:1..50; n{row[m]:[.#]}").unwrap();
+    assert_eq!(shrunk(&grid, b"3 5\n.....\n#.#..\n..##.\n", has("#.#")), "1 3\n#.#\n");
+    let brackets = Spec::parse("n:2..1e5; s[n]:[()] balanced").unwrap();
+    assert_eq!(shrunk(&brackets, b"14\n()((()(())))()\n", has("(((")), "6\n((()))\n");
+}
+
+#[test]
+fn a_full_size_input_shrinks_in_few_runs() {
+    let spec = Spec::parse("n:1..2e4; a[n]:1..1e9; tree(n)").unwrap();
+    let input = spec.full_size(&spec.shapes()[0], 1).unwrap();
+    let wanted = [numbers(&input)[777], numbers(&input)[15_000]];
+    let mut runs = 0;
+    let least = spec.shrink(&input, 1, |input| {
+        runs += 1;
+        let numbers = numbers(input);
+        match wanted.iter().all(|value| numbers.contains(value)) {
+            _ if runs > 150 => Outcome::Stop,
+            true => Outcome::Fails,
+            false => Outcome::Passes,
+        }
+    });
+    assert_eq!(numbers(&least.unwrap())[..3], [2, wanted[0], wanted[1]]);
+}
+
+#[test]
+fn nothing_runs_after_a_stop() {
+    let spec = Spec::parse(ARRAY).unwrap();
+    let mut runs = 0;
+    let least = spec.shrink(b"3\n4 5 6\n", 1, |_| {
+        runs += 1;
+        Outcome::Stop
+    });
+    assert_eq!((least.unwrap(), runs), (b"3\n4 5 6\n".to_vec(), 1));
+}
+
+#[test]
+fn only_valid_inputs_are_run_and_none_twice() {
+    let specs = include_str!("data/specs.tsv").lines().chain(include_str!("data/corners.tsv").lines());
+    for (_, text) in specs.filter_map(|line| line.split_once('\t')) {
+        let spec = Spec::parse(text).unwrap();
+        let input = spec.small(Small { tests: 3, ..Small::new(7) }).unwrap();
+        let mut seen = HashSet::new();
+        let mut failing = HashSet::from([input.clone()]);
+        let least = spec.shrink(&input, 1, |candidate| {
+            assert_eq!(spec.check(candidate), Ok(()), "{text}");
+            assert!(seen.insert(candidate.to_vec()), "{text}");
+            match candidate.iter().map(|byte| usize::from(*byte)).sum::<usize>() % 7 {
+                _ if seen.len() > 200 => Outcome::Stop,
+                0 if failing.insert(candidate.to_vec()) => Outcome::Fails,
+                _ => Outcome::Passes,
+            }
+        });
+        assert!(failing.contains(&least.unwrap()), "{text}");
+    }
+}
