@@ -66,6 +66,7 @@ impl Span {
 pub struct Allowed(Vec<Span>);
 
 impl Allowed {
+    #[inline]
     pub fn fill(&mut self, domain: &Domain, state: &State, place: i128) -> Result<(), Undefined> {
         self.0.clear();
         for (low, high) in &domain.ranges {
@@ -75,16 +76,20 @@ impl Allowed {
             }
         }
         if self.0.len() > 1 {
-            self.0.sort_unstable_by_key(|span| span.low);
-            self.0.dedup_by(|next, kept| {
-                let overlaps = next.low <= kept.high;
-                if overlaps {
-                    *kept = kept.hull(*next);
-                }
-                overlaps
-            });
+            self.merge();
         }
         Ok(())
+    }
+
+    fn merge(&mut self) {
+        self.0.sort_unstable_by_key(|span| span.low);
+        self.0.dedup_by(|next, kept| {
+            let overlaps = next.low <= kept.high;
+            if overlaps {
+                *kept = kept.hull(*next);
+            }
+            overlaps
+        });
     }
 
     /// Keeps only the values in `bounds`.

@@ -166,6 +166,7 @@ impl Expr {
 }
 
 impl Op {
+    #[inline]
     pub fn apply(self, left: i128, right: i128) -> Result<i128, Undefined> {
         let value = match self {
             Self::Divide | Self::Remainder if right == 0 => return Err(Undefined::DivisionByZero),

@@ -29,6 +29,10 @@ impl Fingerprint {
         Self(bits)
     }
 
+    pub fn with_list(self, values: &[i128]) -> Self {
+        self.and(values.iter().fold(Self::default(), |print, value| print.with(*value)))
+    }
+
     pub fn and(self, other: Self) -> Self {
         self.with(other.0 as i128)
     }

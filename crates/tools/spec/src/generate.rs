@@ -21,7 +21,7 @@ use crate::fingerprint::Fingerprints;
 use crate::random::Random;
 use crate::read::{Keep, read};
 use crate::state::State;
-use crate::syntax::{Item, Line, Repeat, Syntax};
+use crate::syntax::{Item, Key, Line, Repeat, Syntax};
 use crate::taken::Taken;
 use crate::{MAX_BYTES, token};
 
@@ -213,7 +213,7 @@ impl<'a> Generator<'a> {
         self.check_room(count, repeat.line)?;
         let single_keys = repeat.keys.iter().filter(|key| key.slots.len() == 1);
         for key in single_keys.clone() {
-            self.taken[key.slots[0].0] = Some(Taken::default());
+            self.taken[key.slots[0].0] = Some(Taken::with_room_for(count as usize));
         }
         let reserved = self.reserved.clone();
         let written = self.rounds(repeat, count, &reserved);
@@ -263,28 +263,36 @@ impl<'a> Generator<'a> {
                 self.style = Style::small(self.syntax, small, &mut self.random);
             }
         }
-        let outer = std::mem::take(&mut self.state.fingerprint);
+        let outer = self.state.start_round();
         let alternative = self.style.alternative(repeat.alternatives.len(), at, self.retries, &mut self.random);
         match &repeat.alternatives[alternative][..] {
             [Item::Line(line)] if !given.is_empty() => self.line(line, at, given)?,
             items => self.items(items, if repeat.is_tests() { Position::ALONE } else { at })?,
         }
 
-        let applies = |index: &usize| repeat.keys[*index].applies[alternative];
-        let keys = (0..repeat.keys.len()).filter(applies);
-        if keys.clone().any(|index| seen[index].contains(&self.state.key(&repeat.keys[index]))) {
-            return Err(Stuck::Unmet(repeat.line, plan::DISTINCT_DEMAND));
-        }
-        for index in keys {
-            seen[index].insert(self.state.key(&repeat.keys[index]));
-            if let [slot] = repeat.keys[index].slots[..]
-                && let (Some(taken), Ok(value)) = (&mut self.taken[slot.0], self.state.number(slot))
-            {
-                taken.insert(value);
+        for (key, seen) in repeat.keys.iter().zip(&*seen).filter(|(key, _)| key.applies[alternative]) {
+            let is_repeated = match self.taken_for(key) {
+                Some((taken, value)) => taken.contains(value),
+                None => seen.contains(&self.state.key(key)),
+            };
+            if is_repeated {
+                return Err(Stuck::Unmet(repeat.line, plan::DISTINCT_DEMAND));
             }
         }
-        self.state.fingerprint = outer.and(self.state.fingerprint);
+        for (key, seen) in repeat.keys.iter().zip(seen).filter(|(key, _)| key.applies[alternative]) {
+            match self.taken_for(key) {
+                Some((taken, value)) => taken.insert(value),
+                None => _ = seen.insert(self.state.key(key)),
+            }
+        }
+        self.state.end_round(outer);
         Ok(())
+    }
+
+    /// For a key of one number: the values that it has had, and the one that it has now.
+    fn taken_for(&mut self, key: &Key) -> Option<(&mut Taken, i128)> {
+        let [slot] = key.slots[..] else { return None };
+        Some((self.taken[slot.0].as_mut()?, self.state.number(slot).ok()?))
     }
 
     /// Tries `write` until it succeeds, each time from the same point. `mark` is only space to work in.

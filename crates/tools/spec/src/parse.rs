@@ -206,6 +206,7 @@ impl Parser<'_> {
             }
             self.cursor.expect(")", HELP)?;
         }
+        self.syntax.has_distinct_rounds |= slots.is_empty();
         Ok(Key { slots, applies, text: self.cursor.since(start) })
     }
 

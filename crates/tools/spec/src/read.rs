@@ -128,21 +128,24 @@ impl<'a, 'b> Reader<'a, 'b> {
         let vertices = repeat.graph().map(|graph| self.count(&graph.vertices, place, what)).transpose()?;
         let mut rounds = Vec::new();
         let mut edges = Vec::new();
-        let mut seen = vec![FingerprintMap::default(); repeat.keys.len()];
+        // A count may promise far more than the input has.
+        let room = count.min((self.input.len() - self.token.end) as i128 / 4) as usize;
+        let new_map = |_| FingerprintMap::with_capacity_and_hasher(room, Default::default());
+        let mut seen: Vec<_> = repeat.keys.iter().map(new_map).collect();
         let mut before = State::default();
         for place in 1..=count {
             if repeat.is_tests() {
                 self.state.start_test();
             }
             let start = self.token.end;
-            let outer = std::mem::take(&mut self.state.fingerprint);
+            let outer = self.state.start_round();
             let round = self.round(repeat, place, &mut before)?;
             for (key, seen) in repeat.keys.iter().zip(&mut seen).filter(|(key, _)| key.applies[round.alternative]) {
                 if let Some(earlier) = seen.insert(self.state.key(key), self.token.start) {
                     return self.fail(format!("it repeats line {}, but must be `{}`", self.line_of(earlier), key.text));
                 }
             }
-            self.state.fingerprint = outer.and(self.state.fingerprint);
+            self.state.end_round(outer);
 
             if self.token.end == start {
                 self.empty_rounds += 1;

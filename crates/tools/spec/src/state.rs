@@ -12,8 +12,8 @@ pub struct State {
     bindings: Vec<Binding>,
     /// For each budget.
     pub spent: Vec<i128>,
-    /// Of every value in this round so far.
-    pub fingerprint: Fingerprint,
+    /// Of every value in this round so far, if some braces are `distinct` in all their fields.
+    fingerprint: Option<Fingerprint>,
 }
 
 #[derive(Debug, Clone)]
@@ -30,12 +30,15 @@ struct List {
     sum: Option<i128>,
     min: Option<i128>,
     max: Option<i128>,
-    fingerprint: Fingerprint,
 }
 
 impl State {
     pub fn new(syntax: &Syntax) -> Self {
-        Self { bindings: vec![Binding::Unset; syntax.slots], spent: vec![0; syntax.budgets.len()], ..Self::default() }
+        Self {
+            bindings: vec![Binding::Unset; syntax.slots],
+            spent: vec![0; syntax.budgets.len()],
+            fingerprint: syntax.has_distinct_rounds.then(Fingerprint::default),
+        }
     }
 
     /// Like `clone`, with no allocation.
@@ -50,8 +53,18 @@ impl State {
         self.bindings.fill(Binding::Unset);
     }
 
+    /// Returns the fingerprint of the round around it, for [`Self::end_round`].
+    pub fn start_round(&mut self) -> Option<Fingerprint> {
+        self.fingerprint.as_mut().map(std::mem::take)
+    }
+
+    pub fn end_round(&mut self, outer: Option<Fingerprint>) {
+        self.fingerprint = outer.zip(self.fingerprint).map(|(outer, inner)| outer.and(inner));
+    }
+
+    #[inline]
     pub fn bind_number(&mut self, slot: Slot, value: i128) {
-        self.fingerprint = self.fingerprint.with(value);
+        self.fingerprint = self.fingerprint.map(|print| print.with(value));
         self.bindings[slot.0] = Binding::Number(value);
     }
 
@@ -60,10 +73,9 @@ impl State {
             sum: values.iter().try_fold(0_i128, |sum, value| sum.checked_add(*value)),
             min: values.iter().copied().min(),
             max: values.iter().copied().max(),
-            fingerprint: values.iter().fold(Fingerprint::default(), |print, value| print.with(*value)),
             values,
         };
-        self.fingerprint = self.fingerprint.and(list.fingerprint);
+        self.fingerprint = self.fingerprint.map(|print| print.with_list(&list.values));
         self.bindings[slot.0] = Binding::List(Rc::new(list));
     }
 
@@ -113,12 +125,12 @@ impl State {
     /// What the round that has just ended has for this key.
     pub fn key(&self, key: &Key) -> Fingerprint {
         if key.slots.is_empty() {
-            return self.fingerprint;
+            return self.fingerprint.unwrap_or_default();
         }
         key.slots.iter().fold(Fingerprint::default(), |print, slot| match &self.bindings[slot.0] {
             Binding::Unset => print,
             Binding::Number(number) => print.with(*number),
-            Binding::List(list) => print.and(list.fingerprint),
+            Binding::List(list) => print.with_list(&list.values),
         })
     }
 }

@@ -18,6 +18,8 @@ pub struct Syntax {
     pub budgets: Vec<Budget>,
     pub items: Vec<Item>,
     pub slots: usize,
+    /// Whether some [`Key`] has every field.
+    pub has_distinct_rounds: bool,
 }
 
 #[derive(Debug)]

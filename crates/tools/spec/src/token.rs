@@ -3,6 +3,7 @@
 use crate::syntax::{Domain, FIRST_WORD, Field, Kind};
 
 /// The value of a token in a domain of numbers and quoted words, whatever its limits.
+#[inline]
 pub fn parse(domain: &Domain, token: &[u8]) -> Option<i128> {
     if let Some(index) = domain.words.iter().position(|word| word.as_bytes() == token) {
         return Some(FIRST_WORD + index as i128);

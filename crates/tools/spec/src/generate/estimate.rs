@@ -78,12 +78,20 @@ impl Estimator<'_> {
         Outlook { length: apply(Op::Max, length, Span::only(0)), value: value.unwrap_or(Span::ALL) }
     }
 
+    #[inline]
     pub fn span(&self, expr: &Expr) -> Span {
         match expr {
             Expr::Number(number) => Span::only(*number),
-            Expr::Place => self.place,
             Expr::Field(name) if self.is_known(name) => self.state.number(name.slot).map_or(Span::ALL, Span::only),
             Expr::Field(name) => self.outlooks[name.field.0].value,
+            _ => self.compound_span(expr),
+        }
+    }
+
+    fn compound_span(&self, expr: &Expr) -> Span {
+        match expr {
+            Expr::Number(_) | Expr::Field(_) => self.span(expr),
+            Expr::Place => self.place,
             Expr::Element(name, index) => self.element(name, self.span(index)),
             Expr::Summary(summary, name) => self.summary(name, *summary),
             Expr::Abs(inner) => {
