@@ -18,6 +18,7 @@ mod error;
 mod expr;
 mod fingerprint;
 mod generate;
+mod guess;
 mod parse;
 mod random;
 mod read;
@@ -32,6 +33,7 @@ mod write;
 
 pub use error::{Invalid, Refusal, SyntaxError};
 pub use generate::{Shape, Small};
+pub use guess::guess;
 pub use shrink::Outcome;
 #[doc(hidden)]
 pub use sources::SOURCES;

@@ -1,0 +1,52 @@
+//! Guessing a spec from a problem's samples.
+//!
+//! First comes the layout: which lines repeat, and which numbers count them. Then each field gets the limits that its
+//! values suggest. A guess errs on the narrow side, since an invalid input costs the user a false alarm. But it drops a
+//! regularity that chance explains well, since each one that it keeps hides some bugs.
+
+mod doubt;
+mod edges;
+mod formula;
+mod layout;
+mod names;
+mod numbers;
+mod order;
+mod rows;
+mod samples;
+mod search;
+mod table;
+mod text;
+mod words;
+
+use self::samples::Samples;
+use self::table::Table;
+use crate::{Small, Spec};
+
+/// How many inputs a guess must be able to give.
+const TRIAL_INPUTS: u64 = 6;
+
+/// The text of a spec that accepts all of `samples`, or `None` if they do not settle one.
+///
+/// ```
+/// let guess = cfkit_spec::guess(&[b"3\n1 2\n3 1\n", b"5\n1 2\n2 3\n5 2\n1 4\n"]);
+/// assert_eq!(guess.as_deref(), Some("n:3..10\ntree(n)\n"));
+/// ```
+pub fn guess(samples: &[&[u8]]) -> Option<String> {
+    let split = Samples::split(samples)?;
+    let (steps, rows) = search::simplest_layout(&split)?;
+    let mut table = Table::new(&split, &steps, &rows);
+    let outline = rows::outline(&mut table, &steps, samples.len())?;
+    let names = names::choose(&table, &outline);
+    let text = text::write(&table, &outline, &names);
+    is_usable(&text, samples).then_some(text)
+}
+
+/// Whether the spec accepts the samples, and gives something other than them.
+fn is_usable(text: &str, samples: &[&[u8]]) -> bool {
+    let Ok(spec) = Spec::parse(text) else { return false };
+    let tokens = |input: &[u8]| String::from_utf8_lossy(input).split_whitespace().collect::<Vec<_>>().join(" ");
+    let known: Vec<_> = samples.iter().map(|sample| tokens(sample)).collect();
+    let inputs: Result<Vec<_>, _> = (0..TRIAL_INPUTS).map(|seed| spec.small(Small::new(seed))).collect();
+    samples.iter().all(|sample| spec.check(sample).is_ok())
+        && inputs.is_ok_and(|inputs| inputs.iter().any(|input| !known.contains(&tokens(input))))
+}

@@ -1,0 +1,135 @@
+//! Recognising the edges of a tree or a graph.
+
+use std::collections::BTreeSet;
+
+use super::formula::{FieldId, Formula};
+use super::table::{Cell, Kind, Role, Table};
+
+#[derive(Clone, Copy)]
+pub enum Edges {
+    /// On that many vertices.
+    Tree(Formula),
+    Graph {
+        vertices: FieldId,
+        count: FieldId,
+        connected: bool,
+        directed: bool,
+    },
+}
+
+/// The edges of one test, on vertices from 0.
+struct Graph {
+    vertices: usize,
+    edges: Vec<(usize, usize)>,
+}
+
+/// What `count` lines of `fields` are, if their first two fields are the ends of edges.
+pub fn find(table: &Table, count: Formula, fields: &[FieldId]) -> Option<Edges> {
+    if let Some(vertices) = one_more(count) {
+        return graphs(table, vertices, fields, 1)?.iter().all(Graph::is_connected).then_some(Edges::Tree(vertices));
+    }
+    let Formula::Near(count, 0) = count else { return None };
+    let others = table.visible_integers(&table[*fields.first()?]).into_iter().filter(|&other| other != count);
+    others.chain([count]).find_map(|vertices| simple_graph(table, vertices, count, fields))
+}
+
+/// A spec's trees are on 1..n, so it has no way to describe this.
+pub fn is_tree_from_zero(table: &Table, count: Formula, fields: &[FieldId]) -> bool {
+    let graphs = one_more(count).and_then(|vertices| graphs(table, vertices, fields, 0));
+    graphs.is_some_and(|graphs| graphs.iter().all(Graph::is_connected))
+}
+
+/// Whether `edges` join all the vertices from 1 to one more than their number.
+pub fn is_tree(edges: &[(i128, i128)]) -> bool {
+    Graph::new(edges.len() + 1, 1, edges.iter().copied()).is_some_and(|graph| graph.is_connected())
+}
+
+impl Edges {
+    pub fn cast(self, table: &mut Table) {
+        match self {
+            Self::Tree(vertices) => table.cast(vertices, Role::Length),
+            Self::Graph { vertices, count, connected, directed } => {
+                table.cast(Formula::Near(vertices, 0), Role::Length);
+                if vertices < count {
+                    table.fields[count.0].role = Role::Edges { vertices, connected, directed };
+                }
+                table.cast(Formula::Near(count, 0), Role::Count);
+            }
+        }
+    }
+}
+
+fn one_more(count: Formula) -> Option<Formula> {
+    match count {
+        Formula::Near(n, -1) => Some(Formula::Near(n, 0)),
+        Formula::Twice(n, -1) => Some(Formula::Twice(n, 0)),
+        _ => None,
+    }
+}
+
+fn simple_graph(table: &Table, vertices: FieldId, count: FieldId, fields: &[FieldId]) -> Option<Edges> {
+    let graphs = graphs(table, Formula::Near(vertices, 0), fields, 1)?;
+    let edges = || graphs.iter().flat_map(|graph| &graph.edges);
+    let uses_last_vertex = graphs.iter().any(|graph| graph.edges.iter().any(|&(u, v)| u.max(v) + 1 == graph.vertices));
+    if edges().any(|(u, v)| u == v) || graphs.iter().any(|graph| graph.repeats(|u, v| (u, v))) {
+        return None;
+    }
+    let directed = graphs.iter().any(|graph| graph.repeats(|u, v| (u.min(v), u.max(v))));
+    // A test with no edges is not among `graphs`.
+    let later = &table[vertices.max(count)];
+    let has_enough_edges = later.cells.iter().all(|cell| {
+        table.value(Formula::Near(count, 1), cell.row.line) >= table.value(Formula::Near(vertices, 0), cell.row.line)
+    });
+    let connected = has_enough_edges && graphs.iter().all(Graph::is_connected);
+    // Pairs that always rise may be ranges, and n pairs up to n may be anything.
+    let rises = edges().all(|(u, v)| u < v);
+    let is_doubtful = rises || vertices >= count || edges().count() < if uses_last_vertex { 3 } else { 8 };
+    let are_apart = table[vertices].cells[0].row.step != table[count].cells[0].row.step;
+    let follows_array = table.fields[..fields[0].0].iter().any(|field| field.array.is_some());
+    let is_graph = if connected { !(rises && are_apart && follows_array) } else { !is_doubtful };
+    is_graph.then_some(Edges::Graph { vertices, count, connected, directed })
+}
+
+/// One for each time that the lines repeat.
+fn graphs(table: &Table, vertices: Formula, fields: &[FieldId], first: i128) -> Option<Vec<Graph>> {
+    let [from, to, ..] = *fields else { return None };
+    if [from, to].iter().any(|&end| table[end].kind != Kind::Integer || table[end].array.is_some()) {
+        return None;
+    }
+    let mut graphs = Vec::new();
+    for (from, to) in table[from].groups().zip(table[to].groups()) {
+        let vertices = usize::try_from(table.value(vertices, from[0].row.line)?).ok()?;
+        let edges = from.iter().flat_map(Cell::integers).zip(to.iter().flat_map(Cell::integers));
+        graphs.push(Graph::new(vertices, first, edges)?);
+    }
+    Some(graphs)
+}
+
+impl Graph {
+    /// `None` unless every end is one of that many `vertices`, of which the least is `first`.
+    fn new(vertices: usize, first: i128, edges: impl Iterator<Item = (i128, i128)>) -> Option<Self> {
+        let vertex = |end: i128| usize::try_from(end - first).ok().filter(|&end| end < vertices);
+        Some(Self { vertices, edges: edges.map(|(u, v)| vertex(u).zip(vertex(v))).collect::<Option<_>>()? })
+    }
+    fn repeats(&self, key: impl Fn(usize, usize) -> (usize, usize)) -> bool {
+        self.edges.iter().map(|&(u, v)| key(u, v)).collect::<BTreeSet<_>>().len() < self.edges.len()
+    }
+
+    fn is_connected(&self) -> bool {
+        if self.edges.len() + 1 < self.vertices {
+            return false;
+        }
+        let mut neighbours = vec![Vec::new(); self.vertices];
+        for &(u, v) in &self.edges {
+            neighbours[u].push(v);
+            neighbours[v].push(u);
+        }
+        let mut is_reached = vec![false; self.vertices];
+        let mut pending = vec![0];
+        while let Some(vertex) = pending.pop() {
+            is_reached[vertex] = true;
+            pending.append(&mut neighbours[vertex]);
+        }
+        is_reached.iter().all(|&is_reached| is_reached)
+    }
+}

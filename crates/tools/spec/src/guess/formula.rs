@@ -1,0 +1,82 @@
+//! The few expressions that a guess uses as counts and limits.
+
+/// Fields are numbered in the order of the input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FieldId(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Formula {
+    Constant(i128),
+    /// A field plus a constant.
+    Near(FieldId, i128),
+    /// Twice a field, plus a constant.
+    Twice(FieldId, i128),
+    /// Two to the power of a field, plus a constant.
+    Power(FieldId, i128),
+    /// `n*(n-1)/2`.
+    Pairs(FieldId),
+    Sum(FieldId, FieldId),
+    Product(FieldId, FieldId),
+}
+
+use Formula::{Constant, Near, Pairs, Power, Product, Sum, Twice};
+
+impl Formula {
+    /// The counts that `fields` may give, each with a cost that is higher the rarer it is in real problems.
+    pub fn counts(fields: &[FieldId]) -> Vec<(Self, usize)> {
+        let mut counts = Vec::new();
+        for (at, &n) in fields.iter().enumerate() {
+            counts.extend([(Near(n, 0), 0), (Near(n, -1), 2 + at.min(1)), (Near(n, 1), 4), (Near(n, -2), 7)]);
+            counts.extend([(Twice(n, 0), 4), (Twice(n, -1), 5), (Twice(n, -2), 7), (Twice(n, 1), 7)]);
+            counts.extend([(Power(n, 0), 5), (Power(n, -1), 6), (Pairs(n), 7), (Product(n, n), 7)]);
+            for &earlier in &fields[..at] {
+                counts.extend([(Product(earlier, n), 5), (Sum(earlier, n), 6)]);
+            }
+        }
+        counts
+    }
+
+    pub fn value(self, field: impl Fn(FieldId) -> Option<i128>) -> Option<i128> {
+        match self {
+            Constant(value) => Some(value),
+            Near(n, plus) => Some(field(n)? + plus),
+            Twice(n, plus) => Some(2 * field(n)? + plus),
+            Power(n, plus) => Some(2i128.checked_pow(field(n)?.try_into().ok()?)? + plus),
+            Pairs(n) => Some(field(n)?.checked_mul(field(n)? - 1)? / 2),
+            Sum(n, m) => Some(field(n)? + field(m)?),
+            Product(n, m) => field(n)?.checked_mul(field(m)?),
+        }
+    }
+
+    pub fn uses(self, field: FieldId) -> bool {
+        match self {
+            Constant(_) => false,
+            Near(n, _) | Twice(n, _) | Power(n, _) | Pairs(n) => n == field,
+            Sum(n, m) | Product(n, m) => n == field || m == field,
+        }
+    }
+
+    pub fn text(self, name: impl Fn(FieldId) -> String) -> String {
+        match self {
+            Constant(value) => constant_text(value),
+            Near(n, plus) => with_offset(name(n), plus),
+            Twice(n, plus) => with_offset(format!("2*{}", name(n)), plus),
+            Power(n, plus) => with_offset(format!("2^{}", name(n)), plus),
+            Pairs(n) => format!("{0}*({0}-1)/2", name(n)),
+            Sum(n, m) => format!("{}+{}", name(n), name(m)),
+            Product(n, m) => format!("{}*{}", name(n), name(m)),
+        }
+    }
+}
+
+pub fn with_offset(text: String, plus: i128) -> String {
+    if plus == 0 { text } else { format!("{text}{plus:+}") }
+}
+
+/// Writes 200000 as `2e5`.
+pub fn constant_text(value: i128) -> String {
+    let text = value.to_string();
+    let head = text.trim_end_matches('0');
+    let zeros = text.len() - head.len();
+    if zeros >= 4 && head.trim_start_matches('-').len() == 1 { format!("{head}e{zeros}") } else { text }
+}

@@ -1,0 +1,222 @@
+//! The earlier fields that limit a field of integers.
+
+use super::spread::Spread;
+use crate::guess::formula::{FieldId, Formula};
+use crate::guess::order;
+use crate::guess::table::{Field, Kind, Role, Table};
+
+/// More limits on one side would be hard to read, and are mostly chance.
+const MOST_BOUNDS: usize = 2;
+
+#[derive(Default)]
+pub struct Bounds {
+    pub low: Vec<Formula>,
+    pub high: Vec<Formula>,
+}
+
+pub struct Relations<'a> {
+    table: &'a Table<'a>,
+    /// The pairs of fields of which the guess already says that the first is at most the second.
+    ordered: Vec<(FieldId, FieldId)>,
+}
+
+/// An earlier field that is on one side of a field in every sample.
+#[derive(Clone, Copy)]
+struct Candidate {
+    other: FieldId,
+    /// How near the two ever come.
+    gap: i128,
+}
+
+impl<'a> Relations<'a> {
+    pub fn new(table: &'a Table<'a>) -> Self {
+        Self { table, ordered: Vec::new() }
+    }
+
+    pub fn bounds(&mut self, id: FieldId, spread: &Spread) -> Bounds {
+        let field = &self.table[id];
+        if let Role::Edges { vertices, connected, directed } = field.role {
+            return self.edge_bounds(field, vertices, connected, directed);
+        }
+        if spread.is_dense && spread.greatest <= 1 {
+            return Bounds::default();
+        }
+        let (mut below, mut above) = (Vec::new(), Vec::new());
+        for &other in &field.visible {
+            let is_size = matches!(self.table[other].kind, Kind::Integer | Kind::Word(None));
+            let Some((least, greatest)) = self.table.excess(field, Formula::Near(other, 0)).filter(|_| is_size) else {
+                continue;
+            };
+            if (least, greatest) == (0, 0) && self.is_surely_equal(field, &self.table[other]) {
+                self.ordered.extend([(id, other), (other, id)]);
+                return Bounds { low: vec![Formula::Near(other, 0)], high: vec![Formula::Near(other, 0)] };
+            } else if greatest <= 0 && self.may_be_high(field, other, -greatest) {
+                above.push(Candidate { other, gap: -greatest });
+            } else if least >= 0 && self.may_be_low(field, other, least) {
+                below.push(Candidate { other, gap: least });
+            }
+        }
+        // How many queries there are has nothing to do with their values.
+        if !field.is_parameter()
+            && above.iter().any(|it| !self.counts_queries(it.other) && (field.is_repeated() || self.is_tight(it)))
+        {
+            above.retain(|it| !self.counts_queries(it.other));
+        }
+        let above = tightest(&above, |a, b| self.ordered.contains(&(a, b)));
+        let below = tightest(&below, |a, b| self.ordered.contains(&(b, a)));
+        self.record(id, &below, &above);
+
+        let is_strict = |it: &&Candidate| self.is_strict(field, it);
+        let is_from_zero = |it: &&Candidate| it.gap > 0 && spread.low == 0;
+        let high = above.iter().map(|it| Formula::Near(it.other, -i128::from(is_strict(&it) || is_from_zero(&it))));
+        let low = below.iter().map(|it| Formula::Near(it.other, i128::from(is_strict(&it))));
+        let mut bounds = Bounds { low: low.collect(), high: high.collect() };
+        if bounds.high.is_empty() {
+            bounds.high.extend(self.compound_high(field));
+        }
+        bounds
+    }
+
+    fn edge_bounds(&self, field: &Field, vertices: FieldId, connected: bool, directed: bool) -> Bounds {
+        let tree = Formula::Near(vertices, -1);
+        let low = if connected { vec![tree] } else { Vec::new() };
+        let high = match self.table.excess(field, tree) {
+            Some((0, 0)) if connected => tree,
+            Some((1, 1)) if connected && field.cells.len() > 1 => {
+                return Bounds { low: vec![Formula::Near(vertices, 0)], high: vec![Formula::Near(vertices, 0)] };
+            }
+            _ if directed => Formula::Product(vertices, vertices),
+            _ => Formula::Pairs(vertices),
+        };
+        Bounds { low, high: vec![high] }
+    }
+
+    /// Two sizes that never differ could have been mistaken for each other, so they must stay equal.
+    fn is_surely_equal(&self, field: &Field, other: &Field) -> bool {
+        let is_size = field.role != Role::Value || other.role != Role::Value;
+        field.is_parameter()
+            && other.kind == Kind::Integer
+            && is_size
+            && !(field.role == Role::Value && field.cells.len() == 1)
+    }
+
+    fn may_be_high(&self, field: &Field, id: FieldId, gap: i128) -> bool {
+        let other = &self.table[id];
+        let is_first = other.visible.is_empty();
+        if other.kind == Kind::Integer && other.integers().all(|value| value <= 1) && !field.is_parameter() {
+            return false;
+        }
+        if other.kind != Kind::Integer {
+            return other.is_parameter() && field.role == Role::Value;
+        }
+        if self.is_beside(field, id) {
+            return field.cells.len() >= 4 && field.visible.last() == Some(&id) && gap <= 1;
+        }
+        if !field.is_parameter() {
+            return !self.counts_queries(id) || (gap == 0 && other.role == Role::Count);
+        }
+        let is_grid = other.role == Role::Count && field.role == Role::Length;
+        !is_grid && (is_first || other.role != Role::Value || field.cells.len() >= 2)
+    }
+
+    fn may_be_low(&self, field: &Field, id: FieldId, gap: i128) -> bool {
+        let other = &self.table[id];
+        let distance = field.visible.iter().rev().take_while(|&&it| it != id).count() + 1;
+        if other.kind != Kind::Integer || other.integers().all(|value| value <= 1) && field.cells.len() > 3 {
+            return false;
+        }
+        if self.is_beside(field, id) {
+            // `l r`, and `x1 y1 x2 y2`.
+            let is_first_pair = distance == 1 && !other.visible.iter().any(|&it| self.table[it].is_repeated());
+            return is_first_pair || (distance <= 2 && (field.cells.len() >= 4 || gap == 0));
+        }
+        if !field.is_parameter() {
+            return false;
+        }
+        match (other.role, field.role) {
+            (Role::Value, Role::Value) => distance <= 2 && (gap == 0 || field.cells.len() >= 2),
+            (Role::Length, Role::Length) => field.cells.len() >= 2,
+            (_, Role::Value) => gap == 0 || (distance == 1 && field.cells.len() >= 3),
+            _ => false,
+        }
+    }
+
+    /// Whether both are single fields of one repeated line.
+    fn is_beside(&self, field: &Field, other: FieldId) -> bool {
+        field.array.is_none() && field.is_repeated() && self.table[other].cells[0].row.step == field.cells[0].row.step
+    }
+
+    fn counts_queries(&self, id: FieldId) -> bool {
+        matches!(self.table[id].role, Role::Count | Role::Edges { .. }) && !self.table[id].visible.is_empty()
+    }
+
+    fn is_tight(&self, candidate: &Candidate) -> bool {
+        candidate.gap <= 1 || self.table[candidate.other].role != Role::Value
+    }
+
+    /// Whether the two would have been equal by now, if they could be.
+    fn is_strict(&self, field: &Field, candidate: &Candidate) -> bool {
+        let near_misses = field.cells.iter().filter(|cell| {
+            let bound = self.table.value(Formula::Near(candidate.other, 0), cell.row.line).unwrap_or(0);
+            cell.integers().any(|value| (value - bound).abs() == 1)
+        });
+        let is_telling = match self.table[candidate.other].role {
+            _ if self.is_beside(field, candidate.other) => true,
+            Role::Value if field.array.is_some() => near_misses.count() >= 1,
+            _ => field.is_parameter() && field.role != Role::Count && near_misses.count() >= 2,
+        };
+        candidate.gap > 0 && is_telling
+    }
+
+    /// A limit such as `n*m`, for a field that no single one limits.
+    fn compound_high(&self, field: &Field) -> Option<Formula> {
+        let mut sizes = self.table.visible_integers(field);
+        sizes.retain(|&size| self.table[size].is_parameter());
+        let is_distinct = field.array.is_some() && order::flags(&order::lists(field)).ends_with("distinct");
+        let mut formulas = Formula::counts(&sizes);
+        formulas.sort_by_key(|&(_, cost)| cost);
+        formulas.into_iter().map(|(formula, _)| formula).find(|&formula| {
+            let is_reached = || self.table.excess(field, formula).is_some_and(|(_, greatest)| greatest == 0);
+            match formula {
+                // A count of the cells of a board.
+                Formula::Product(n, m) if n != m && field.is_parameter() && sizes.len() == 2 => {
+                    let has_board = self.table.fields.iter().any(|other| other.role != Role::Value);
+                    self.table.excess(field, formula).is_some_and(|(_, greatest)| greatest <= 0)
+                        && (has_board || is_reached())
+                }
+                Formula::Twice(_, 0) | Formula::Product(..) => is_distinct && is_reached(),
+                Formula::Pairs(_) => field.is_parameter() && field.cells.len() >= 3 && sizes.len() == 1 && is_reached(),
+                _ => false,
+            }
+        })
+    }
+
+    fn record(&mut self, id: FieldId, below: &[Candidate], above: &[Candidate]) {
+        let known = self.ordered.clone();
+        for &Candidate { other, .. } in above {
+            self.ordered.push((id, other));
+            self.ordered.extend(known.iter().filter(|pair| pair.0 == other).map(|pair| (id, pair.1)));
+        }
+        for &Candidate { other, .. } in below {
+            self.ordered.push((other, id));
+            self.ordered.extend(known.iter().filter(|pair| pair.1 == other).map(|pair| (pair.0, id)));
+        }
+        self.ordered.sort();
+        self.ordered.dedup();
+    }
+}
+
+/// Leaves out each candidate that follows from another.
+fn tightest(candidates: &[Candidate], implies: impl Fn(FieldId, FieldId) -> bool) -> Vec<Candidate> {
+    let mut kept: Vec<Candidate> = Vec::new();
+    for &candidate in candidates {
+        if !kept.iter().any(|it| implies(it.other, candidate.other)) {
+            kept.retain(|it| !implies(candidate.other, it.other));
+            kept.push(candidate);
+        }
+    }
+    kept.sort_by_key(|it| it.gap);
+    kept.truncate(MOST_BOUNDS);
+    kept.sort_by_key(|it| it.other);
+    kept
+}

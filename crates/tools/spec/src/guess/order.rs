@@ -1,0 +1,106 @@
+//! Whether values are sorted or distinct by rule, or only by chance.
+
+use std::collections::BTreeSet;
+
+use super::formula::FieldId;
+use super::table::{Cell, Field, Kind, Table};
+
+/// Values count as distinct if chance would have given at least this many equal pairs.
+const MISSING_TIES: f64 = 1.5;
+/// Values count as sorted if there were at least this many orders to have them in.
+const MISSING_ORDERS: f64 = 24.0;
+
+/// The words that follow the limits of an array of integers, or the letters of a word.
+pub fn flags(lists: &[Vec<i128>]) -> &'static str {
+    let is_distinct = is_distinct(lists, MISSING_TIES) || are_permutations(lists);
+    let orders: f64 = lists.iter().filter(|list| !is_counting(list)).map(|list| orders(list)).product();
+    let is_sorted = lists.iter().all(|list| list.is_sorted()) && orders >= MISSING_ORDERS;
+    match (is_sorted, is_distinct) {
+        (true, _) if is_distinct || lists.iter().all(|list| list.is_sorted_by(|a, b| a < b)) => " sorted distinct",
+        (true, _) => " sorted",
+        (false, true) => " distinct",
+        (false, false) => "",
+    }
+}
+
+/// Samples like to count 1 2 3, which says nothing about a list.
+pub fn is_counting(list: &[i128]) -> bool {
+    list.iter().copied().eq(1..=list.len() as i128)
+}
+
+pub fn lists(field: &Field) -> Vec<Vec<i128>> {
+    field.cells.iter().map(|cell| cell.integers().collect()).collect()
+}
+
+pub fn are_permutations(lists: &[Vec<i128>]) -> bool {
+    let is_permutation = |list: &Vec<i128>| {
+        let values: BTreeSet<_> = list.iter().copied().collect();
+        [0, 1].iter().any(|&first| values.iter().copied().eq(first..first + list.len() as i128))
+    };
+    lists.iter().all(is_permutation) && lists.iter().any(|list| list.len() >= 3 && !is_counting(list))
+}
+
+/// Whether a single field differs each time that its repetition comes round.
+pub fn is_distinct_column(field: &Field, is_question: bool) -> bool {
+    match field.kind {
+        Kind::Integer => is_distinct(&columns(field), if is_question { 3.0 * MISSING_TIES } else { MISSING_TIES }),
+        // Names, but not the rows of a grid.
+        Kind::Word(None) => {
+            let names: BTreeSet<_> = field.cells.iter().map(|cell| (cell.row.group, cell.tokens[0].text)).collect();
+            let lengths: BTreeSet<_> = names.iter().map(|(_, name)| name.len()).collect();
+            names.len() == field.cells.len() && lengths.len() > 1 && !is_question
+        }
+        _ => false,
+    }
+}
+
+/// The one of a repeated line's `fields` that the next line's first field always exceeds: a time, or a segment's end.
+pub fn rises_above(table: &Table, fields: &[FieldId]) -> Option<FieldId> {
+    if fields.iter().take(2).any(|&field| table[field].kind != Kind::Integer || table[field].array.is_some()) {
+        return None;
+    }
+    let starts = columns(&table[*fields.first()?]);
+    let orders: f64 = starts.iter().filter(|list| !is_counting(list)).map(|list| orders(list)).product();
+    let is_below_next_start = |&&field: &&FieldId| {
+        let ends = columns(&table[field]);
+        starts.iter().zip(&ends).all(|(starts, ends)| {
+            starts.iter().zip(ends).all(|(start, end)| start <= end)
+                && starts[1..].iter().zip(ends).all(|(next, end)| next > end)
+        })
+    };
+    fields.iter().take(2).rev().find(is_below_next_start).copied().filter(|_| orders >= MISSING_ORDERS)
+}
+
+/// The integers of a single field, in one list for each time that its repetition ran.
+fn columns(field: &Field) -> Vec<Vec<i128>> {
+    field.groups().map(|cells| cells.iter().flat_map(Cell::integers).collect()).collect()
+}
+
+fn is_distinct(lists: &[Vec<i128>], least_missing_ties: f64) -> bool {
+    let mut missing_ties = 0.0;
+    for list in lists {
+        let values: BTreeSet<_> = list.iter().copied().collect();
+        if values.len() < list.len() {
+            return false;
+        }
+        if let (Some(&least), Some(&greatest)) = (values.first(), values.last()) {
+            let pairs = list.len() * (list.len() - 1) / 2;
+            let weight = if is_counting(list) { 0.5 } else { 1.0 };
+            missing_ties += weight * pairs as f64 / (greatest - least.min(1) + 1) as f64;
+        }
+    }
+    missing_ties >= least_missing_ties
+}
+
+/// In how many orders the values of a sorted list can be put.
+fn orders(list: &[i128]) -> f64 {
+    let mut orders = 1.0;
+    let mut placed = 0.0;
+    for equals in list.chunk_by(|a, b| a == b) {
+        for copy in 1..=equals.len() {
+            placed += 1.0;
+            orders *= placed / copy as f64;
+        }
+    }
+    orders
+}

@@ -1,0 +1,218 @@
+//! What repeated lines are: tests, edges, several kinds of query, or plain rows.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use super::edges::{self, Edges};
+use super::formula::{FieldId, Formula};
+use super::layout::{self, Line, Row, Step};
+use super::order;
+use super::table::{Kind, Role, Table};
+
+pub struct Outline<'a> {
+    /// The field that counts the tests.
+    pub tests: Option<FieldId>,
+    pub parts: Vec<Part<'a>>,
+}
+
+pub enum Part<'a> {
+    Line(Vec<FieldId>),
+    /// Each of `distinct` names fields in which no two repetitions agree.
+    Repeat {
+        count: Formula,
+        body: Vec<Part<'a>>,
+        distinct: Vec<Vec<FieldId>>,
+    },
+    /// Lines whose first field is always greater than `above` was on the line before.
+    Rising {
+        count: FieldId,
+        fields: Vec<FieldId>,
+        above: FieldId,
+    },
+    /// Each kind is a tag, and the fields that follow it.
+    Queries {
+        count: Formula,
+        kinds: Vec<(&'a str, Vec<FieldId>)>,
+    },
+    /// With the fields that follow an edge's ends.
+    Edges(Edges, Vec<FieldId>),
+}
+
+/// Also gives the fields their roles. `None` if the lines are something that a spec cannot describe.
+pub fn outline<'a>(table: &mut Table<'a>, steps: &[Step], sample_count: usize) -> Option<Outline<'a>> {
+    let has_tests = has_tests(table, steps, sample_count);
+    let tests = has_tests.then_some(FieldId(0));
+    for field in &mut table.fields {
+        field.visible.retain(|&other| Some(other) != tests);
+    }
+    let range = if has_tests { 2..steps.len() - 1 } else { 0..steps.len() };
+    let parts = Outliner { table, steps, tests }.parts(range, None)?;
+    Some(Outline { tests, parts })
+}
+
+fn has_tests(table: &Table, steps: &[Step], sample_count: usize) -> bool {
+    let count = FieldId(0);
+    let [Step::Line(Line { singles: 1, array: None, .. }), Step::Open(Formula::Near(_, 0)), body @ .., _] = steps
+    else {
+        return false;
+    };
+    let word_lengths =
+        table.fields.iter().filter_map(|it| if let Kind::Word(length) = it.kind { length } else { None });
+    let is_reused = body.iter().filter_map(|step| step.count()).chain(word_lengths).any(|length| length.uses(count));
+    if is_reused || layout::matching_close(steps, 1) != Some(steps.len() - 1) {
+        return false;
+    }
+    let [Step::Line(line)] = body else { return body.len() > 1 };
+    // One line each could as well be n points or n queries. Problems with tests seldom show more than one sample.
+    let fields: Vec<_> = line.fields().collect();
+    let is_points = fields.len() % 2 == 0 && fields.iter().all(|&field| table[field].integers().any(|it| it < 0));
+    sample_count == 1
+        && !is_points
+        && !has_tags(table, &fields)
+        && edges::find(table, Formula::Near(count, 0), &fields).is_none()
+}
+
+/// Whether the first of a line's `fields` seems to tell the kind of a query.
+fn has_tags(table: &Table, fields: &[FieldId]) -> bool {
+    let [first, second, ..] = fields else { return false };
+    let field = &table[*first];
+    let tags = field.different_texts();
+    let is_single = fields.iter().all(|&field| table[field].array.is_none());
+    if !is_single || tags.len() < 2 || !field.tokens().all(|token| token.is_tag()) {
+        return false;
+    }
+    if field.kind != Kind::Integer {
+        return tags.len() <= 4 && field.cells.len() > tags.len();
+    }
+    let is_numbering = [&["0", "1"][..], &["1", "2"], &["1", "2", "3"]].iter().any(|it| tags.iter().eq(it.iter()));
+    // It may also be the left end of a range, or one end of an edge.
+    let least_cells = match table.excess(&table[*second], Formula::Near(*first, 0)) {
+        Some((1.., _)) => 5 * tags.len(),
+        _ if field.visible.len() <= 1 || tags.len() > 2 => 4 * tags.len(),
+        Some((0, _)) => 2 * tags.len(),
+        _ => tags.len() + 1,
+    };
+    is_numbering && fields.len() >= 3 && field.cells.len() >= least_cells
+}
+
+struct Outliner<'a, 'b> {
+    table: &'b mut Table<'a>,
+    steps: &'b [Step],
+    tests: Option<FieldId>,
+}
+
+impl<'a> Outliner<'a, '_> {
+    fn parts(&mut self, mut range: Range<usize>, repeats: Option<Formula>) -> Option<Vec<Part<'a>>> {
+        let mut parts = Vec::new();
+        while let Some(at) = range.next() {
+            match self.steps[at] {
+                Step::Line(line) => {
+                    let fields: Vec<_> = line.fields().collect();
+                    self.settle(&fields, repeats);
+                    parts.push(Part::Line(fields));
+                }
+                Step::Open(count) => {
+                    let close = layout::matching_close(self.steps, at)?;
+                    let part = self.repetition(count, at + 1..close, &parts)?;
+                    parts.push(part);
+                    range.start = close + 1;
+                }
+                Step::Tagged | Step::Close => return None,
+            }
+        }
+        Some(parts)
+    }
+
+    fn repetition(&mut self, count: Formula, body: Range<usize>, before: &[Part]) -> Option<Part<'a>> {
+        let fields: Vec<_> = match self.steps[body.clone()] {
+            [Step::Tagged] => return Some(self.queries(count, body.start)),
+            [Step::Line(line)] => line.fields().collect(),
+            _ => Vec::new(),
+        };
+        if edges::is_tree_from_zero(self.table, count, &fields) {
+            return None;
+        }
+        // Pairs of vertices that follow a graph are questions about it.
+        let follows_edges = before.iter().any(|part| matches!(part, Part::Edges(..)));
+        let edges = edges::find(self.table, count, &fields).filter(|it| !follows_edges || matches!(it, Edges::Tree(_)));
+        if let Some(edges) = edges {
+            edges.cast(self.table);
+            self.settle(&fields, Some(count));
+            for &field in &fields[2..] {
+                self.table.fields[field.0].visible.retain(|other| !fields[..2].contains(other));
+            }
+            return Some(Part::Edges(edges, fields[2..].to_vec()));
+        }
+        if has_tags(self.table, &fields) {
+            return Some(self.queries(count, body.start));
+        }
+        self.table.cast(count, Role::Count);
+        if let Formula::Near(n, 0) = count
+            && self.table[n].integers().all(|count| count >= 1)
+            && let Some(above) = order::rises_above(self.table, &fields)
+        {
+            self.settle(&fields, Some(count));
+            return Some(Part::Rising { count: n, fields, above });
+        }
+        let is_data = |part: &Part| !matches!(part, Part::Line(line) if line.iter().all(|&it| self.is_number(it)));
+        let is_board = matches!(count, Formula::Constant(_)) && fields.len() != 2;
+        let distinct = if is_board { Vec::new() } else { self.distinct(&fields, before.iter().any(is_data)) };
+        Some(Part::Repeat { count, body: self.parts(body, Some(count))?, distinct })
+    }
+
+    fn queries(&mut self, count: Formula, step: usize) -> Part<'a> {
+        self.table.cast(count, Role::Count);
+        let mut by_tag: BTreeMap<&str, Vec<Row>> = BTreeMap::new();
+        for row in self.table.rows_of(step) {
+            by_tag.entry(self.table.tokens(row)[0].text).or_default().push(row);
+        }
+        let mut visible = layout::visible_after(&self.steps[..step]);
+        visible.retain(|&other| Some(other) != self.tests);
+        let mut kinds = Vec::new();
+        for (tag, rows) in by_tag {
+            let width = self.table.tokens(rows[0]).len();
+            let fields = self.table.add_line(&rows, 1..width, None, visible.clone());
+            self.settle(&fields, Some(count));
+            kinds.push((tag, fields));
+        }
+        Part::Queries { count, kinds }
+    }
+
+    /// The sets of a line's `fields` that never repeat. The same question may well be asked twice, though.
+    fn distinct(&self, fields: &[FieldId], are_questions: bool) -> Vec<Vec<FieldId>> {
+        if fields.iter().any(|&field| self.table[field].array.is_some()) {
+            return Vec::new();
+        }
+        let columns = fields.iter().filter(|&&field| order::is_distinct_column(&self.table[field], are_questions));
+        let mut distinct: Vec<_> = columns.map(|&field| vec![field]).collect();
+        if let [x, y, ..] = *fields
+            && !are_questions
+            && !distinct.iter().any(|column| column[0] <= y)
+            && self.is_number(x)
+            && self.is_number(y)
+        {
+            let (xs, ys) = (&self.table[x].cells, &self.table[y].cells);
+            let points: BTreeSet<_> =
+                xs.iter().zip(ys).map(|(x, y)| (x.row.group, x.tokens[0].text, y.tokens[0].text)).collect();
+            if points.len() == xs.len() {
+                distinct.push(vec![x, y]);
+            }
+        }
+        distinct
+    }
+
+    fn is_number(&self, field: FieldId) -> bool {
+        self.table[field].kind == Kind::Integer && self.table[field].array.is_none()
+    }
+
+    fn settle(&mut self, fields: &[FieldId], repeats: Option<Formula>) {
+        for &id in fields {
+            let field = &mut self.table.fields[id.0];
+            field.repeats = repeats;
+            let word_length = if let Kind::Word(length) = field.kind { length } else { None };
+            if let Some(length) = field.array.or(word_length) {
+                self.table.cast(length, Role::Length);
+            }
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! What is guessed for each kind of layout. In a sample `/` stands for a line break, and in a spec `;` does.
+
+use cfkit_spec::{Small, Spec, guess};
+
+fn guess_from(samples: &[&str]) -> Option<String> {
+    let samples: Vec<_> = samples.iter().map(|sample| sample.replace('/', "\n") + "\n").collect();
+    guess(&samples.iter().map(String::as_bytes).collect::<Vec<_>>())
+}
+
+#[track_caller]
+fn guesses(samples: &[&str], spec: &str) {
+    assert_eq!(guess_from(samples).map(|text| text.trim_end().replace('\n', "; ")).as_deref(), Some(spec));
+}
+
+#[test]
+fn single_numbers() {
+    guesses(&["1", "7"], "n:1..40");
+    guesses(&["1 9", "300 4", "8 1"], "a:1..300 b:1..10");
+    guesses(&["4/1 5/7 7/20 1000000000/2 3"], "tests:1..10; a:1..20 b:a..1e9");
+    guesses(&["5/2/8/14/6/100"], "tests:1..10; n:2..100 if n%2==0");
+    guesses(&["1 0.25", "2 1.5"], "a:1..10 b:0.25..2.00");
+}
+
+#[test]
+fn arrays() {
+    guesses(&["4/7 7 30 1", "1/12"], "n:1..10; a[n]:1..30");
+    guesses(&["3 2/-4 0 -4", "5 5/1 20 3 3 -2", "1 1/6"], "n:1..10 k:1..n; a[n]:-10..20");
+    guesses(&["5/1 0 0 1 1", "2/0 0"], "n:2..10; a[n]:0..1");
+    guesses(&["2/15 3 3 90", "3/1 8 20 20 6 5"], "n:2..10; a[2*n]:1..90");
+    guesses(&["5/2 11 11 40 41", "3/1 5 19"], "n:3..10; a[n]:1..41 sorted");
+    guesses(&["5/-1 4 -1 5 4", "2/1 -1"], "n:2..10; a[n]:(-1|1..n)");
+    guesses(&["3 2/5 5 19/20 1", "1 4/7/9 9 2 13"], "n:1..10 m:2..10; a[n]:1..19; b[m]:1..20");
+    guesses(&["3 12/4 4 4", "2 9/1 8"], "n:2..10 k:2..12; a[n]:1..k-1 if sum(a)==k");
+}
+
+#[test]
+fn permutations() {
+    guesses(&["4/2 4 1 3", "1/1"], "n:1..10; p[n]:1..n distinct");
+    guesses(&["4/2 0 1 3", "2/1 0"], "n:2..10; p[n]:0..n-1 distinct");
+}
+
+#[test]
+fn counting_from_one_is_no_permutation() {
+    guesses(&["3/1 2 3", "2/1 2"], "n:2..10; a[n]:1..n");
+}
+
+#[test]
+fn test_counts() {
+    guesses(&["3/2/5 5/1/40/4/1 9 9 2"], "tests:1..10; n:1..10; a[n]:1..40");
+    guesses(&["1/3/50 1 50", "1/2/7 7"], "tests:1..10; n:2..10; a[n]:1..50");
+    guesses(&["3/2/10/1/0/5/01101"], "tests:1..10; n:1..10; s[n]:[01]");
+    guesses(&["3/1 0/3 3/2 1/2 3/3 1/2 1/1 2"], "tests:1..10; n:1..10 m:n-1..n*(n-1)/2; graph(n,m) connected");
+}
+
+#[test]
+fn words_and_alphabets() {
+    guesses(&["abba", "b", "aabab"], "s[1..10]:[ab]");
+    guesses(&["8/jackdaws", "3/zoo"], "n:3..10; s[n]:[a-z]");
+    guesses(&["6/(()())", "2/()"], "n:2..10; s[n]:[()] balanced");
+    guesses(&["3/LRL/RRR/LLLLL/RLRLR/L/R"], "tests:1..10; s[1..10]:[LR]; t[len(s)]:[LR]");
+    guesses(&["3/left/right/left", "2/right/right"], "n:2..10; n{s:(\"left\"|\"right\")}");
+    guesses(&["4/5021", "1/7", "3/900"], "n:1..10; s[n]:[012579] if s[1]!='0'");
+    guesses(&["]-[", "\\\\[]-"], "s[3..10]:[\\[\\\\\\]-]");
+}
+
+#[test]
+fn grids() {
+    guesses(&["2 3/.#./##.", "3 1/./#/."], "n:2..10 m:1..10; n{row[m]:[#.]}");
+    guesses(&["2/01/00", "3/110/000/101"], "n:2..10; n{row[n]:[01]}");
+    guesses(&["2 3/1 50 1/7 7 2", "1 4/9 9 3 20"], "n:1..10 m:3..10; n{a[m]:1..50}");
+    guesses(&["xo.x/..../ooxx/x..o", "..../..../.x../...."], "4{s[4]:[.ox]}");
+}
+
+#[test]
+fn trees_and_graphs() {
+    guesses(&["4/1 2/3 1/3 4", "2/2 1"], "n:2..10; tree(n)");
+    guesses(&["3/20 20 1/1 2 30/3 2 1", "2/5 5/1 2 7"], "n:2..10; a[n]:1..20; tree(n) w:1..30");
+    guesses(&["5/1 1 3 2", "3/1 2"], "n:3..10; a[n-1]:1..i");
+    guesses(&["4 4/1 2 15/3 2 1/3 4 6/4 1 6", "2 1/2 1 9"], "n:2..10 m:n-1..n*(n-1)/2; graph(n,m) connected w:1..15");
+    guesses(&["5 3/1 2/5 4/3 1", "3 1/3 2"], "n:3..10 m:1..n*(n-1)/2; graph(n,m)");
+    guesses(&["3 4/1 2/2 1/2 3/3 1", "2 1/1 2"], "n:2..10 m:n-1..n*n; graph(n,m) connected directed");
+}
+
+#[test]
+fn queries() {
+    guesses(&["4 5/9 9 30 1/1 4/2 2/1 4/3 4/1 1", "1 1/5/1 1"], "n,q:1..10; a[n]:1..30; q{l<=r:1..n}");
+    guesses(
+        &["3 5/20 1 20/1 2 50/2 1 3/1 3 1/2 2 2/2 1 2", "1 1/4/2 1 1"],
+        "n,q:1..10; a[n]:1..20; q{1 x:1..n y:1..50 | 2 l<=r:1..n}",
+    );
+    guesses(&["5/add 30/pop/add 1/add 30/pop", "1/add 2"], "n:1..10; n{\"add\" x:1..30 | \"pop\"}");
+    guesses(&["abca/2/1 4/3 3", "bb/3/1 2/1 2/1 1"], "s[2..10]:[abc]; q:2..10; q{l<=r:1..len(s)}");
+}
+
+#[test]
+fn rows() {
+    guesses(&["3/0 0/-3 4/0 20", "2/1 1/5 -2"], "n:2..10; n{x:-10..10 y:-10..20} distinct");
+    guesses(&["3/3 20 1 20/1 7/4 5 5 2 9", "1/2 1 1"], "n:1..10; n{k:1..10 a[k]:1..20}");
+    guesses(&["4/1 3/5 5/8 12/14 20", "2/2 4/9 20"], "n:2..10; l<=r:1..20; (n-1){l<=r:r+1..20}");
+}
+
+#[test]
+fn what_a_spec_cannot_say_gets_no_guess() {
+    assert_eq!(guess_from(&["some words of text", "more", "and two"]), None);
+    assert_eq!(guess_from(&["4/0 1/2 1/0 3", "2/1 0"]), None);
+    assert_eq!(guess_from(&["привет"]), None);
+    assert_eq!(guess_from(&["3", ""]), None);
+    assert_eq!(guess(&[]), None);
+}
+
+#[test]
+fn samples_may_be_saved_in_any_way() {
+    let clean = guess(&[b"3\n5 5 20\n", b"1\n4\n"]);
+    assert!(clean.is_some());
+    assert_eq!(guess(&[b"\xef\xbb\xbf3 \r\n\r\n5  5\t20", b"1\r\n4\r\n\r\n"]), clean);
+}
+
+#[test]
+fn a_guess_splits_a_sample_into_its_tests() {
+    let sample = b"3\n2\n5 5\n1\n40\n3\n1 9 9\n";
+    let spec = Spec::parse(&guess(&[sample]).unwrap()).unwrap();
+    assert_eq!(spec.split_tests(sample).unwrap(), [&b"1\n2\n5 5\n"[..], b"1\n1\n40\n", b"1\n3\n1 9 9\n"]);
+}
+
+/// Asserts that the guess gives an input whose numbers have a property that no sample has.
+#[track_caller]
+fn reaches(samples: &[&str], is_wanted: impl Fn(&[i64]) -> bool) {
+    let numbers = |text: &str| -> Vec<i64> { text.split([' ', '/', '\n']).filter_map(|it| it.parse().ok()).collect() };
+    assert!(!samples.iter().any(|sample| is_wanted(&numbers(sample))));
+    let spec = Spec::parse(&guess_from(samples).unwrap()).unwrap();
+    let mut inputs = (0..300).map(|seed| String::from_utf8(spec.small(Small::new(seed)).unwrap()).unwrap());
+    assert!(inputs.any(|input| is_wanted(&numbers(&input))));
+}
+
+#[test]
+fn a_guess_reaches_ordinary_bugs() {
+    let array = ["4/3 17 8 25", "3/40 2 11"];
+    reaches(&array, |input| input[1..].iter().all(|&value| value == input[1]));
+    reaches(&array, |input| input[0] > 4 && input[1..].is_sorted());
+    reaches(&["3/5 1000000000 7"], |input| input[1..].iter().sum::<i64>() > i32::MAX.into());
+    reaches(&["3/5 -2 7", "2/4 4"], |input| input[1..].iter().all(|&value| value < 0));
+    reaches(&["6 2/1 9 9 4 4 7", "5 3/8 8 1 2 2"], |input| input[1] == input[0]);
+    reaches(&["4/1 2/2 3/3 4"], |input| input[0] > 4 && input[1..].chunks(2).all(|edge| edge.contains(&1)));
+}
