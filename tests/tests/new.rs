@@ -5,7 +5,7 @@ use cfkit_tests::Scratch;
 const EMPTY: &str = "-- Cargo.toml\n[workspace]\nresolver = '3'\nmembers = ['problems/*']\n";
 
 #[test]
-fn ids_and_addresses_give_crates_that_build_with_every_helper_at_hand() {
+fn ids_and_urls_give_crates_that_build_with_every_helper_at_hand() {
     let scratch = Scratch::with(
         r#"
 -- Cargo.toml
@@ -28,7 +28,7 @@ pub const B: u8 = 2;
     let gym = "https://m1.codeforces.com/gym/101991/problem/E?locale=ru";
     scratch.cfkit(&["new", "1379F2", gym]).exits(0).says("created cf1379f2").says("created cf101991e");
     assert_eq!(scratch.list("crates/problems"), ["cf101991e", "cf1379f2"]);
-    assert_eq!(scratch.list("crates/problems/cf1379f2"), ["Cargo.toml", "samples", "src"]);
+    assert_eq!(scratch.list("crates/problems/cf1379f2"), ["Cargo.toml", "samples", "src", "tests"]);
     assert!(scratch.read("crates/problems/cf101991e/Cargo.toml").contains("/gym/101991/problem/E\"\n"));
 
     let main =
@@ -90,7 +90,7 @@ rand = "0.8"
 
     with_template("start");
     scratch.cfkit(&["new", "1B"]).exits(0);
-    assert_eq!(scratch.list("problems/cf1b"), ["Cargo.toml", "notes", "samples", "src"]);
+    assert_eq!(scratch.list("problems/cf1b"), ["Cargo.toml", "notes", "samples", "src", "tests"]);
     assert_eq!(scratch.read("problems/cf1b/notes/{{title}}.md"), "# cf1b\n");
     let manifest = scratch.read("problems/cf1b/Cargo.toml");
     for line in ["name = \"cf1b\"", "edition = \"2021\"", "rand = \"0.8\"", "itertools = "] {

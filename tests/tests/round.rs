@@ -40,7 +40,7 @@ fn play(scratch: &Scratch, cfkit: &Path) {
     run(&mut command(&["test", "9A"])).exits(1).says("WA");
     run(&mut command(&["stress", "9A"])).exits(2).says("not written");
     let unwritten = run(scratch.command(env!("CARGO")).current_dir(scratch.path(HOME)).args(["test", "-p", "cf9b"]));
-    unwritten.exits(0).says("ignored, not written").never_says("1 passed").never_says("warning");
+    unwritten.exits(0).says("samples ... ok").never_says("warning");
 
     scratch.write(file("src/main.rs"), SOLUTION.replace("; n]", "; n + 1]"));
     run(&mut command(&["test", "9A"])).exits(1).says("RE").says("main.rs:4");
@@ -101,7 +101,7 @@ fn installed_from_git() {
 #[test]
 #[ignore = "builds cfkit again, and needs tar"]
 fn installed_from_packages() {
-    const LIBRARIES: [&str; 3] = ["cfkit-bundler", "cfkit-judge", "cfkit-stress"];
+    const LIBRARIES: [&str; 4] = ["cfkit-bundler", "cfkit-judge", "cfkit-spec", "cfkit-stress"];
     let scratch = Scratch::empty();
     let packages = || LIBRARIES.into_iter().chain(["cfkit"]);
     let mut package = cargo();

@@ -49,11 +49,16 @@ fn the_judges_compiler_is_used_when_named_and_recommended_otherwise() {
 }
 
 #[test]
-fn a_broken_manifest_is_named() {
+fn a_set_up_error_deletes_nothing_and_names_the_manifest_at_fault() {
     let scratch = Scratch::for_bundling(HELLO);
     scratch.write("sol/src/main.rs", "fn main() {}");
     scratch.cfkit(&["bundle", "sol"]).exits(0);
-    scratch.write("sol/Cargo.toml", "[package");
-    scratch.cfkit(&["bundle", "sol"]).exits(2).says("Cargo.toml");
-    assert!(!scratch.path("submissions/sol.rs").exists());
+    let submission = scratch.read("submissions/sol.rs");
+    for broken in ["kit", "sol"] {
+        scratch.write(format!("{broken}/Cargo.toml"), "[package");
+        for arguments in [&["bundle", "sol"][..], &["bundle"], &["submit", "sol", "--force"]] {
+            scratch.cfkit(arguments).exits(2).says(&format!("{broken}{}Cargo.toml", std::path::MAIN_SEPARATOR));
+            assert_eq!(scratch.read("submissions/sol.rs"), submission);
+        }
+    }
 }

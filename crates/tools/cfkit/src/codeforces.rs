@@ -1,4 +1,4 @@
-//! Codeforces' ids and addresses.
+//! Codeforces' ids and URLs.
 
 pub const ANY_PROBLEM_SUBMIT_PAGE: &str = "https://codeforces.com/problemset/submit";
 const MAIN_SITE: &str = "https://codeforces.com";
@@ -39,7 +39,7 @@ impl Link {
         Self::new(MAIN_SITE, Section::Contest(folder.to_owned()), contest, index)
     }
 
-    /// Reads a problem's address. Some pages do not name their problem: a contest's complete problemset, and the
+    /// Reads a problem's URL. Some pages do not name their problem: a contest's complete problemset, and the
     /// `problem/0` that stands for its first. For those, the index comes from a `title` such as "B. Spreadsheets".
     pub fn from_url(url: &str, title: Option<&str>) -> Option<Self> {
         let (scheme, rest) = url.split_once("://").unwrap_or(("https", url));
@@ -62,6 +62,12 @@ impl Link {
         Self::new(&site, section, contest, index)
     }
 
+    /// The problem with this index in the contest whose page is `url`.
+    pub fn from_contest_url(url: &str, index: &str) -> Option<Self> {
+        let page = url.split(['?', '#']).next()?.trim_end_matches('/');
+        Self::from_url(&format!("{}/problem/{index}", page.strip_suffix("/problems").unwrap_or(page)), None)
+    }
+
     fn new(site: &str, section: Section, contest: &str, index: &str) -> Option<Self> {
         let contest = contest.parse().ok().filter(|&contest| contest > 0)?;
         let letters = index.trim_end_matches(|c: char| c.is_ascii_digit());
@@ -78,6 +84,19 @@ impl Link {
             _ if index.starts_with(|c: char| c.is_ascii_digit()) => format!("{contest}-{index}"),
             _ => format!("{contest}{index}"),
         }
+    }
+
+    /// Such as `F2`.
+    pub fn index(&self) -> &str {
+        &self.index
+    }
+
+    pub fn has_index(&self, index: &str) -> bool {
+        self.index.eq_ignore_ascii_case(index)
+    }
+
+    pub fn is_in_contest_of(&self, other: &Self) -> bool {
+        self.contest == other.contest
     }
 
     pub fn package_name(&self) -> String {
@@ -110,8 +129,15 @@ impl Link {
 }
 
 /// The name and the id of an edition's language in the submit form.
-pub fn language(edition: u16) -> (&'static str, u32) {
-    if edition < 2024 { ("Rust 1.89.0 (2021)", 75) } else { ("Rust 1.89.0 (2024)", 98) }
+pub fn language(edition: u16) -> (String, u32) {
+    (format!("Rust {} ({edition})", cfkit_bundler::JUDGE_RUST), if edition < 2024 { 75 } else { 98 })
+}
+
+/// Whether a URL is of any page of Codeforces or a mirror.
+pub fn is_codeforces_url(url: &str) -> bool {
+    let rest = url.split_once("://").map_or(url, |(_, rest)| rest);
+    let host = rest.split(['/', '?', '#']).next().unwrap_or_default();
+    is_codeforces(&format!("https://{}", host.to_ascii_lowercase()))
 }
 
 fn is_codeforces(site: &str) -> bool {
@@ -162,7 +188,7 @@ mod tests {
     }
 
     #[test]
-    fn the_title_names_the_problem_when_the_address_does_not() {
+    fn the_title_names_the_problem_when_the_url_does_not() {
         for url in ["codeforces.com/contest/7/problems?locale=en", "codeforces.com/contest/7/problem/0"] {
             assert_eq!(Link::from_url(url, Some("A1. Dots. Lots")), Link::from_id("7A1"));
             assert_eq!(Link::from_url(url, None), None);

@@ -1,53 +1,66 @@
 //! Which rustc checks a submission. A newer one than the judge's accepts code that the judge will not.
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{Once, OnceLock};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use cfkit_bundler::JUDGE_RUST;
 
 use crate::error::Result;
-use crate::ui;
 use crate::workspace::Workspace;
+use crate::{files, ui};
 
-const JUDGE_VERSION: &str = "1.89";
+/// Set once the user has heard of another version, which is enough however many problems are bundled.
+static TOLD: AtomicBool = AtomicBool::new(false);
 
-/// The judge's compiler, if a setting names it or rustup has it.
-pub fn of_judge(workspace: &Workspace) -> Result<Option<PathBuf>> {
+/// The compiler that a setting names, or else the judge's if rustup has it, or else the one on the PATH.
+pub fn for_submissions(workspace: &Workspace) -> Result<PathBuf> {
+    Ok(named(workspace)?.or_else(from_rustup).unwrap_or("rustc".into()))
+}
+
+/// The version of `rustc` when it runs in `folder`, where rustup may choose another, unless it is the judge's.
+pub fn other_version(rustc: &Path, folder: &Path) -> Option<String> {
+    if TOLD.load(Ordering::Relaxed) {
+        return None;
+    }
+    let output = Command::new(rustc).arg("--version").current_dir(folder).output().ok()?;
+    let version = String::from_utf8_lossy(&output.stdout).split(' ').nth(1)?.trim().to_owned();
+    // A suffix such as `-nightly` makes it another compiler.
+    let is_judges = version.starts_with(&format!("{}.", minor_version())) && !version.contains('-');
+    (!is_judges).then_some(version)
+}
+
+/// Says which compiler ran, and how to get the judge's.
+pub fn tell(workspace: &Workspace, version: &str) {
+    TOLD.store(true, Ordering::Relaxed);
+    let rest = match named(workspace) {
+        Ok(Some(_)) => format!(", as you set; the judge has {JUDGE_RUST}"),
+        _ => format!("; to check with the judge's, run `rustup toolchain install {}`", minor_version()),
+    };
+    ui::note(format!("checked with Rust {version}{rest}"));
+}
+
+fn named(workspace: &Workspace) -> Result<Option<PathBuf>> {
     let named = env::var_os("CFKIT_RUSTC").filter(|name| !name.is_empty()).map(PathBuf::from);
     // A bare name is looked up on the PATH; any other path must survive a change of folder.
     let named =
         named.map(|path| if path.components().count() > 1 { std::path::absolute(&path).unwrap_or(path) } else { path });
-    Ok(named.or(workspace.manifest.path_setting("rustc")?).or_else(from_rustup))
+    Ok(named.or(workspace.manifest.path_setting("rustc")?))
+}
+
+/// Such as `1.89`.
+fn minor_version() -> &'static str {
+    JUDGE_RUST.rsplit_once('.').map_or(JUDGE_RUST, |(minor, _)| minor)
 }
 
 /// Looks in rustup's folder, since asking rustup for a missing toolchain may start a download.
 fn from_rustup() -> Option<PathBuf> {
     let home = env::var_os("RUSTUP_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".rustup")))?;
-    let is_judges = |name: &str| name.strip_prefix(JUDGE_VERSION).is_some_and(|rest| rest.starts_with(['.', '-']));
-    let toolchains = home.join("toolchains").read_dir().ok()?.flatten();
-    let matching = toolchains.filter(|entry| is_judges(&entry.file_name().to_string_lossy()));
-    let compilers =
-        matching.map(|entry| entry.path().join("bin").join("rustc").with_extension(env::consts::EXE_EXTENSION));
-    compilers.filter(|compiler| compiler.is_file()).min()
-}
-
-/// The version of the `rustc` on the PATH, unless it is the judge's. It is asked once, however many problems there are.
-pub fn other_local_version(workspace: &Workspace) -> Option<String> {
-    static VERSION: OnceLock<Option<String>> = OnceLock::new();
-    VERSION.get_or_init(|| local_version(workspace).filter(|it| !it.starts_with(&format!("{JUDGE_VERSION}.")))).clone()
-}
-
-fn local_version(workspace: &Workspace) -> Option<String> {
-    let output = Command::new("rustc").arg("--version").current_dir(&workspace.root).output().ok()?;
-    String::from_utf8_lossy(&output.stdout).split(' ').nth(1).map(str::to_owned)
-}
-
-/// Says how to get the judge's compiler, once however many problems are bundled.
-pub fn recommend(local_version: &str) {
-    static SAID: Once = Once::new();
-    SAID.call_once(|| {
-        ui::note(format!(
-            "checked with Rust {local_version}; to check with the judge's, run `rustup toolchain install {JUDGE_VERSION}`"
-        ));
-    });
+    let is_judges = |toolchain: &&PathBuf| {
+        let name = toolchain.file_name().unwrap_or_default().to_string_lossy();
+        name.strip_prefix(minor_version()).is_some_and(|rest| rest.starts_with(['.', '-']))
+    };
+    let compiler = |toolchain: &PathBuf| toolchain.join("bin").join("rustc").with_extension(env::consts::EXE_EXTENSION);
+    files::list(&home.join("toolchains")).iter().filter(is_judges).map(compiler).find(|compiler| compiler.is_file())
 }

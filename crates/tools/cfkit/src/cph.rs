@@ -1,4 +1,4 @@
-//! Handing a submission to the cph-submit extension, which polls for one and presses Submit without asking.
+//! Giving a submission to the cph-submit extension, which polls for one and presses Submit without asking.
 
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
@@ -22,7 +22,7 @@ pub fn nothing() -> Value {
 }
 
 pub fn job(link: &Link, language_id: u32, source: &str) -> Value {
-    // The extension has permission for the main site alone, and finds the submit page from this address.
+    // The extension has permission for the main site alone, and finds the submit page from this URL.
     let url = link.on_main_site().url();
     json!({ "empty": false, "problemName": link.id(), "url": url, "sourceCode": source, "languageId": language_id })
 }

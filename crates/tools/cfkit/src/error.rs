@@ -9,11 +9,11 @@ use crate::ui;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Error {
     /// What happened and where. It may run over several lines.
     pub message: String,
-    /// What to do next.
+    /// What to do next. It is empty if the user knows that already.
     pub help: String,
     pub kind: Kind,
 }
@@ -44,6 +44,7 @@ impl Error {
             io::ErrorKind::NotFound => "check that the path exists",
             io::ErrorKind::InvalidData => "save the file as UTF-8",
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "free some disk space, as `cargo clean` does",
+            io::ErrorKind::FileTooLarge => "raise the limit on the size of a file (`ulimit -f`)",
             _ => "check the path and its permissions",
         };
         Self::setup(format!("cannot {verb} {}: {cause}", ui::path(path)), help)
@@ -51,10 +52,27 @@ impl Error {
 
     pub fn print(&self) {
         ui::labelled(ui::BAD, "error", &self.message);
-        ui::help(&self.help);
+        if !self.help.is_empty() {
+            ui::help(&self.help);
+        }
     }
 
     pub fn exit_code(&self) -> ExitCode {
         ExitCode::from(self.kind as u8)
+    }
+}
+
+impl From<cfkit_judge::Error> for Error {
+    fn from(error: cfkit_judge::Error) -> Self {
+        Self::setup(error.message, error.help)
+    }
+}
+
+impl From<cfkit_bundler::Error> for Error {
+    fn from(error: cfkit_bundler::Error) -> Self {
+        match error.is_setup() {
+            true => Self::setup(&error, error.help()),
+            false => Self::failed(&error, error.help()),
+        }
     }
 }

@@ -2,7 +2,9 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use cfkit_judge::rename_patiently;
 
 use crate::error::{Error, Result};
 
@@ -19,6 +21,49 @@ pub fn write_atomic(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     replace(path, contents.as_ref()).map_err(|cause| Error::io("write", path, cause))
 }
 
+/// Writes a new version of a text file, with the line endings and the byte-order mark of the old one.
+pub fn rewrite(path: &Path, text: &str) -> Result<()> {
+    let old = fs::read_to_string(path).map_err(|cause| Error::io("read", path, cause))?;
+    let mark = if old.starts_with('\u{feff}') { "\u{feff}" } else { "" };
+    let is_mostly_crlf = old.matches("\r\n").count() * 2 > old.matches('\n').count();
+    let ending = if is_mostly_crlf { "\r\n" } else { "\n" };
+    write_atomic(path, format!("{mark}{}", text.replace("\r\n", "\n").replace('\n', ending)))
+}
+
+/// Copies a file that is about to be replaced to `NAME.oldN`, and returns that path. An equal copy is used again.
+pub fn keep_copy(path: &Path) -> Result<PathBuf> {
+    let contents = fs::read(path).map_err(|cause| Error::io("read", path, cause))?;
+    let mut copies = (1..).map(|number: u32| with_ending(path, &format!(".old{number}")));
+    let is_usable = |copy: &PathBuf| copy.symlink_metadata().is_err() || fs::read(copy).is_ok_and(|it| it == contents);
+    let copy = copies.find(is_usable).expect("some number is free");
+    write_atomic(&copy, &contents)?;
+    Ok(copy)
+}
+
+fn with_ending(path: &Path, ending: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(ending);
+    name.into()
+}
+
+/// Waits until no other cfkit holds the lock file at `path`, and holds it as long as the result lives.
+pub fn lock(path: &Path) -> Result<fs::File> {
+    let file = fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| fs::File::create(path));
+    file.and_then(|file| file.lock().map(|()| file)).map_err(|cause| Error::io("lock", path, cause))
+}
+
+/// Whether two paths lead to one file that exists.
+pub fn is_same(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}
+
+/// The paths in a folder, sorted. A folder that cannot be read has none.
+pub fn list(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
 fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     let old = fs::metadata(path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
@@ -33,8 +78,9 @@ fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     if let Some(old) = old {
         draft.as_file().set_permissions(old.permissions())?;
     }
-    draft.persist(&path)?;
-    Ok(())
+    // Dropping this removes the draft, unless it has been renamed.
+    let draft = draft.into_temp_path();
+    rename_patiently(|| fs::rename(&draft, &path))
 }
 
 #[cfg(test)]
@@ -49,6 +95,17 @@ mod tests {
         write_atomic(&path, "\u{feff}two").unwrap();
         assert_eq!(read(&path).unwrap(), "two");
         assert_eq!(fs::read_dir(folder.path().join("new")).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_new_version_keeps_the_line_endings_and_the_mark() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.toml");
+        for (old, new) in [("a\n", "a\nb\n"), ("\u{feff}a\r\n", "\u{feff}a\r\nb\r\n"), ("a", "a\nb\n")] {
+            fs::write(&path, old).unwrap();
+            rewrite(&path, "a\r\nb\n").unwrap();
+            assert_eq!(fs::read_to_string(&path).unwrap(), new);
+        }
     }
 
     #[cfg(unix)]

@@ -1,107 +1,86 @@
-//! Turns a statement into a problem's crate, or adds what is missing to the crate that it already has.
+//! Gives a problem from a statement its place in the workspace, or adds what is missing to the place that it has.
 //!
 //! Nothing that exists is ever changed: not the code, not a sample, not a setting.
 
+mod contest;
 mod manifest;
 mod members;
+mod own_crate;
 mod samples;
 mod template;
 
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 
-use anstream::println;
-
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::statement::Statement;
-use crate::workspace::{Manifest, Package, Workspace};
-use crate::{files, ui};
+use crate::ui::{self, paint, println};
+use crate::workspace::{Manifest, Workspace};
 
 /// The manifest of a new workspace. It also supplies what another workspace does not declare.
 pub const NEW_WORKSPACE: &str = include_str!("../templates/workspace.toml");
 
-/// Creates or completes the problem's crate, and says what it did.
-pub fn receive(statement: &Statement) -> Result<Package> {
-    // Read afresh for each problem: the last one may have changed it, and so may the user while we listen.
-    let workspace = Workspace::find()?;
-    let (name, dir) = place(&workspace, statement)?;
-    let mut notes = Vec::new();
-    let verb = if dir.join("Cargo.toml").exists() {
-        if complete(&dir, statement, &mut notes)? { "updated" } else { "kept" }
-    } else {
-        create(&workspace, &name, &dir, statement, &mut notes)?;
-        "created"
-    };
-    members::enrol(&workspace, &dir, &mut notes)?;
+/// Where a problem went.
+pub struct Received {
+    /// The arguments that name it.
+    pub name: String,
+    /// The solution's file, or else the package's folder.
+    pub source: PathBuf,
+    pub outcome: Outcome,
+}
 
-    let main = dir.join("src").join("main.rs");
-    let shown = if main.exists() { &main } else { &dir };
-    println!("{} {}  {}", ui::paint(ui::GOOD, verb), ui::paint(ui::BOLD, &name), ui::path(shown));
+#[derive(Clone, Copy, PartialEq)]
+pub enum Outcome {
+    Created,
+    Updated,
+    Kept,
+}
+
+/// Creates or completes the problem, and says what it did.
+pub fn receive(statement: &Statement) -> Result<Received> {
+    // Read afresh for each problem: the last one may have changed it, and so may the user while we listen.
+    let (workspace, _lock) = Workspace::find_and_lock()?;
+    let members: Vec<Manifest> = workspace.readable_members()?.collect();
+    let mut notes = Vec::new();
+    let received = match contest::place(&workspace, &members, statement) {
+        Some((package, program)) => contest::add(&workspace, &package, &program, statement, &mut notes)?,
+        None => own_crate::add(&workspace, &members, statement, &mut notes)?,
+    };
+
+    let Received { name, source, outcome } = &received;
+    let verb = match outcome {
+        Outcome::Created => "created",
+        Outcome::Updated => "updated",
+        Outcome::Kept => "kept",
+    };
+    println!("{} {}  {}", paint(ui::GOOD, verb), paint(ui::BOLD, name), ui::path(source));
     if let Some(title) = &statement.title {
         println!("  {title}: {}", summary(statement));
     }
     notes.iter().for_each(|note| ui::note(format!("{name}: {note}")));
     statement.warnings.iter().for_each(|warning| ui::warning(format!("{name}: {warning}")));
-    Ok(Package { name, dir })
+    Ok(received)
 }
 
-/// The name and folder of the problem's crate, which may exist or not.
-fn place(workspace: &Workspace, statement: &Statement) -> Result<(String, PathBuf)> {
-    let mut name = statement.name.clone();
-    for attempt in 2.. {
-        let dir = workspace.member(&name)?.map_or_else(|| members::home(workspace).join(&name), |member| member.dir);
-        if !dir.exists() {
-            return Ok((name, dir));
-        }
-        let existing = dir.join("Cargo.toml").exists().then(|| Manifest::read(&dir)).transpose()?;
-        match existing.filter(|existing| existing.is_named(&name)) {
-            Some(existing) if statement.name_is_unique || manifest::describes(&existing, statement) => {
-                return Ok((existing.name().unwrap_or(&name).to_owned(), dir));
-            }
-            None if statement.name_is_unique => break,
-            _ => name = format!("{}-{attempt}", statement.name),
-        }
+/// Adds the samples that `folder` lacks, and to `manifest` the settings that its table at `keys` lacks. Returns whether
+/// it wrote a sample; the caller saves the manifest.
+fn complete(
+    manifest: &mut Manifest,
+    keys: &[&str],
+    folder: &Path,
+    statement: &Statement,
+    notes: &mut Vec<String>,
+) -> Result<bool> {
+    let has = |key| manifest.get(&[keys, &[key]].concat()).is_some();
+    // The page shows a conversation and not an input, so the user has replaced or deleted what we saved the first time.
+    let is_known_as_interactive = statement.interactive && (has("interactive") || has("interactor"));
+    let wrote = !is_known_as_interactive && samples::add(folder, &statement.samples, notes)?;
+    if statement.interactive && wrote {
+        notes.push(
+            "the sample is one side of a conversation; to test, replace it with the interactor's input".to_owned(),
+        );
     }
-    let taken = ui::path(&members::home(workspace).join(&name));
-    Err(Error::setup(format!("{taken} exists, and is not the package {name}"), "move it away, and try again"))
-}
-
-/// Cargo cannot load a workspace that has half a member, so the crate is written elsewhere and then renamed.
-fn create(workspace: &Workspace, name: &str, dir: &Path, statement: &Statement, notes: &mut Vec<String>) -> Result<()> {
-    let mut contents = template::files(workspace, name, statement)?;
-    let own_manifest = contents.remove(Path::new("Cargo.toml"));
-    let mut document = manifest::start(workspace, name, dir, own_manifest.as_deref())?;
-    manifest::fill(&mut document, statement, notes)?;
-    contents.insert("Cargo.toml".into(), document.to_string().into_bytes());
-
-    let make_dir = |dir: &Path| fs::create_dir_all(dir).map_err(|cause| Error::io("create", dir, cause));
-    let mut create_in = |staging: &Path| {
-        make_dir(staging)?;
-        let stage = tempfile::TempDir::with_prefix_in(".cfkit-", staging)
-            .map_err(|cause| Error::io("write in", staging, cause))?;
-        let draft = stage.path().join(name);
-        make_dir(&draft.join("samples"))?;
-        contents.iter().try_for_each(|(path, bytes)| files::write_atomic(&draft.join(path), bytes))?;
-        samples::add(&draft.join("samples"), &statement.samples, notes)?;
-        make_dir(dir.parent().unwrap_or(dir))?;
-        Result::Ok(fs::rename(draft, dir))
-    };
-    let renamed = match create_in(&workspace.target_dir()?)? {
-        Err(cause) if cause.kind() == io::ErrorKind::CrossesDevices => create_in(&workspace.root)?,
-        renamed => renamed,
-    };
-    renamed.map_err(|cause| Error::io("create", dir, cause))
-}
-
-/// Returns whether anything was missing.
-fn complete(dir: &Path, statement: &Statement, notes: &mut Vec<String>) -> Result<bool> {
-    let mut existing = Manifest::read(dir)?;
-    let filled = manifest::fill(&mut existing.document, statement, notes)?;
-    if filled {
-        files::write_atomic(&existing.path(), existing.document.to_string())?;
-    }
-    Ok(samples::add(&dir.join("samples"), &statement.samples, notes)? || filled)
+    manifest::fill_settings(manifest.table(keys)?, statement, notes);
+    Ok(wrote)
 }
 
 fn summary(statement: &Statement) -> String {

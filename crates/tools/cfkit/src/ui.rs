@@ -1,13 +1,14 @@
 //! Terminal output. Results go to stdout, and progress and messages to stderr.
 //!
-//! Print with `anstream::println!` and `anstream::eprintln!`: they drop colour when the stream is no terminal or
-//! `NO_COLOR` is set, and do not panic on a closed pipe.
+//! Print with this module's `println!` and `eprintln!`: they drop colour when the stream is no terminal or `NO_COLOR` is
+//! set, and do not panic on a closed pipe or a full disk.
 
-use std::fmt::Display;
+use std::fmt::{Arguments, Display};
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
+use std::sync::Mutex;
+use std::time::Duration;
 
-use anstream::eprintln;
 use anstyle::{AnsiColor, Style};
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -17,6 +18,45 @@ pub const INFO: Style = AnsiColor::Cyan.on_default().bold();
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 
+/// Why stdout could not be written to, for the command to report at its end.
+static STDOUT_FAULT: Mutex<Option<io::Error>> = Mutex::new(None);
+
+macro_rules! line_to_stdout {
+    () => { $crate::ui::print_line(format_args!("")) };
+    ($($arguments:tt)+) => { $crate::ui::print_line(format_args!($($arguments)+)) };
+}
+
+macro_rules! line_to_stderr {
+    ($($arguments:tt)+) => { $crate::ui::eprint_line(format_args!($($arguments)+)) };
+}
+
+pub(crate) use {line_to_stderr as eprintln, line_to_stdout as println};
+
+pub fn print_line(text: Arguments) {
+    remember_fault(writeln!(anstream::stdout(), "{text}"));
+}
+
+pub fn eprint_line(text: Arguments) {
+    // There is nowhere left to report a failure.
+    let _ = writeln!(anstream::stderr(), "{text}");
+}
+
+/// Writes data to stdout exactly as it is.
+pub fn print_bytes(bytes: &[u8]) {
+    remember_fault(io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()));
+}
+
+/// A closed pipe is no fault: the reader, such as `head`, has seen enough.
+fn remember_fault(written: io::Result<()>) {
+    if let Some(cause) = written.err().filter(|cause| cause.kind() != io::ErrorKind::BrokenPipe) {
+        *STDOUT_FAULT.lock().unwrap() = Some(cause);
+    }
+}
+
+pub fn take_stdout_fault() -> Option<io::Error> {
+    STDOUT_FAULT.lock().unwrap().take()
+}
+
 /// `text` in `style`. The result honours no width, so pad the text first.
 pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
@@ -24,7 +64,7 @@ pub fn paint(style: Style, text: impl Display) -> String {
 
 /// Prints `label: text` to stderr.
 pub fn labelled(style: Style, label: &str, text: impl Display) {
-    eprintln!("{}: {}", paint(style, label), text.to_string().trim_end());
+    line_to_stderr!("{}: {}", paint(style, label), text.to_string().trim_end());
 }
 
 pub fn warning(text: impl Display) {
@@ -37,6 +77,22 @@ pub fn note(text: impl Display) {
 
 pub fn help(text: impl Display) {
     labelled(INFO, "help", text);
+}
+
+/// A run's time and memory, in columns.
+pub fn figures(time: Duration, memory: u64) -> String {
+    format!("{:5} ms {:6.1} MB", time.as_millis(), memory as f64 / f64::from(1 << 20))
+}
+
+/// `text` as one word of the system's shell.
+pub fn quoted(text: &str) -> String {
+    if text.chars().all(|letter| letter.is_ascii_alphanumeric() || "./_-".contains(letter)) {
+        text.to_owned()
+    } else if cfg!(windows) {
+        format!("\"{}\"", text.replace('"', "\\\""))
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
 }
 
 /// A path as the user would type it: relative to the current folder when it lies inside it.

@@ -1,118 +1,159 @@
 //! Judging an executable on a problem's samples, and showing the verdicts.
 
-use std::path::Path;
+use cfkit_judge::{Checker, Judge, Judgement, Sample, Verdict};
 
-use anstream::println;
-use cfkit_judge::{Excerpt, Judge, Judgement, Sample, Verdict};
+use crate::error::{Error, Result};
+use crate::evidence::{self, Detail, label};
+use crate::problem::Problem;
+use crate::ui::{self, Progress, paint, println};
 
-use crate::error::{Error, Kind, Result};
-use crate::solution::{Solution, line_of_panic};
-use crate::ui::{self, Progress, paint};
-use crate::workspace::Workspace;
+/// What `cfkit stress` calls the samples that it saves, before a dash and a number.
+pub const SAVED_BY_STRESS: &str = "stress";
 
-/// Prints one line per sample, and then the first failure in full. Samples run one at a time, to keep their times true.
-///
-/// A failed sample gives an error of [`Kind::Failed`]. When nothing could be judged, for want of samples, answers or an
-/// interactor, the error is of [`Kind::Setup`].
-pub fn judge_samples(workspace: &Workspace, solution: &Solution, executable: &Path) -> Result<()> {
-    let judge = prepare_judge(workspace, solution, executable)?;
-    let (folder, title) = (solution.samples_dir(), solution.arguments());
-    let samples = Sample::all(&folder)?;
-    if samples.is_empty() {
-        let help = format!("add {} and 1.out, or send the problem to `cfkit listen`", ui::path(&folder.join("1.in")));
-        return Err(Error::setup(format!("{title} has no samples"), help));
-    }
+pub struct Judged {
+    pub sample: Sample,
+    pub judgement: Judgement,
+}
 
-    println!("{}", paint(ui::BOLD, &title));
-    let width = samples.iter().map(|sample| sample.name.chars().count()).max().unwrap_or(0);
-    let (mut verdicts, mut shown) = (Vec::new(), Vec::new());
-    for sample in &samples {
-        let progress = Progress::start(format!("  {}", sample.name));
-        let judgement = judge
-            .run(&sample.input, sample.expected.as_deref())
-            .map_err(|error| Error::setup(format!("on sample {}, {}", sample.name, error.message), error.help))?;
-        drop(progress);
-        let Judgement { verdict, time, memory, reason, .. } = &judgement;
-        let figures = format!("{:5} ms {:6.1} MB  {reason}", time.as_millis(), *memory as f64 / f64::from(1 << 20));
-        println!("  {:width$}  {} {}", sample.name, label(*verdict, 3), figures.trim_end());
-        let is_first_failure = verdict.is_failure() && !verdicts.iter().any(|it: &Verdict| it.is_failure());
-        let is_first_conversation = verdicts.is_empty() && judge.settings().interactive;
-        verdicts.push(*verdict);
-        if is_first_failure {
-            shown.retain(|(_, earlier): &(_, Judgement)| earlier.verdict == Verdict::Unjudged);
-        }
-        if is_first_failure || is_first_conversation || *verdict == Verdict::Unjudged {
-            shown.push((sample, judgement));
+impl Judged {
+    pub fn run(judge: &Judge, sample: Sample) -> Result<Self> {
+        let _progress = Progress::start(format!("  {}", sample.name));
+        match judge.run(&sample.input, sample.expected.as_deref()) {
+            Ok(judgement) => Ok(Self { sample, judgement }),
+            Err(error) => Err(Error::setup(format!("on sample {}, {}", sample.name, error.message), error.help)),
         }
     }
-    for (sample, judgement) in &shown {
+
+    pub fn is_failure(&self) -> bool {
+        self.judgement.verdict.is_failure()
+    }
+
+    pub fn wrote_to_stderr(&self) -> bool {
+        !self.judgement.stderr.is_empty()
+    }
+
+    pub fn print_evidence(&self, problem: &Problem, detail: Detail) {
+        let Self { sample, judgement } = self;
         println!("\n{} {}", paint(ui::BOLD, format!("sample {}:", sample.name)), label(judgement.verdict, 0));
-        print_evidence(workspace, solution, judgement, &sample.input, sample.expected.as_deref());
+        evidence::print(problem, judgement, &sample.input, sample.expected.as_deref(), detail);
     }
-    conclude(&title, &verdicts, &folder)
-}
 
-fn conclude(title: &str, verdicts: &[Verdict], folder: &Path) -> Result<()> {
-    let count = |wanted| verdicts.iter().filter(|&&verdict| verdict == wanted).count();
-    let (accepted, unjudged, all) = (count(Verdict::Accepted), count(Verdict::Unjudged), verdicts.len());
-    if let Some(first) = verdicts.iter().find(|verdict| verdict.is_failure()) {
-        let help = match first {
-            Verdict::TimeLimit => "make it faster; if it is close, `cfkit submit` times it with the judge's own flags",
-            Verdict::MemoryLimit => "use less memory; the stack of a deep recursion counts too",
-            _ => "mend the failure shown above, and run the command again",
+    pub fn print_screen_of_evidence(&self, problem: &Problem) {
+        self.print_evidence(problem, Detail::Screen { sample: Some(&self.sample.name) });
+    }
+
+    /// Given the problem, it also says how to see what a run that passed wrote to stderr.
+    pub fn print_row(&self, width: usize, problem: Option<&Problem>) {
+        let Judgement { verdict, time, memory, reason, .. } = &self.judgement;
+        let (verdict, mut remark) = match self.is_old_crash() {
+            true => (paint(ui::GOOD, "ok "), String::new()),
+            false => (label(*verdict, 3), reason.clone()),
         };
-        return Err(Error::failed(format!("{title}: {} of {all} failed", all - accepted - unjudged), help));
+        if let Some(problem) = problem.filter(|_| remark.is_empty() && self.wrote_to_stderr()) {
+            remark = paint(
+                ui::DIM,
+                format!("wrote to stderr: {}", evidence::command_that_shows(problem, &self.sample.name)),
+            );
+        }
+        let row = format!("  {:width$}  {verdict} {}  {remark}", self.sample.name, ui::figures(*time, *memory));
+        println!("{}", row.trim_end());
     }
-    if accepted == 0 {
-        let help = format!("put each NAME.in's answer in NAME.out, in {}", ui::path(folder));
-        return Err(Error::setup(format!("{title} was not judged: no sample has an answer"), help));
+
+    fn is_saved_by_stress(&self) -> bool {
+        let number = self.sample.name.strip_prefix(SAVED_BY_STRESS).and_then(|rest| rest.strip_prefix('-'));
+        number.is_some_and(|number| number.parse::<u32>().is_ok())
     }
-    let rest = if unjudged > 0 { format!(", {unjudged} not judged") } else { String::new() };
-    println!("{}{rest}", paint(ui::GOOD, format!("{accepted} of {all} accepted")));
-    Ok(())
+
+    /// Stress saved it with no answer because it crashed or was too slow, and now it is neither.
+    fn is_old_crash(&self) -> bool {
+        self.is_saved_by_stress() && self.sample.expected.is_none() && self.judgement.verdict == Verdict::Unjudged
+    }
+
+    /// Its output is for the user to look at, since nothing else can.
+    fn needs_a_look(&self) -> bool {
+        self.judgement.verdict == Verdict::Unjudged && !self.is_old_crash()
+    }
 }
 
-pub fn prepare_judge(workspace: &Workspace, solution: &Solution, executable: &Path) -> Result<Judge> {
-    let _progress = Progress::start("preparing the checker");
-    Ok(Judge::new(&solution.package.dir, executable, &workspace.target_dir()?)?)
-}
+/// Prints one line per sample, and then the first failure. Samples run one at a time, to keep their times true.
+pub fn judge_samples(problem: &Problem, judge: &Judge) -> Result<Vec<Judged>> {
+    let samples = problem.samples()?;
+    if samples.is_empty() {
+        problem.warn_of_what_is_unused()?;
+        return Err(Error::setup(format!("{} has no samples", problem.arguments()), problem.how_to_add_a_sample()));
+    }
 
-/// The verdict in its colour.
-pub fn label(verdict: Verdict, width: usize) -> String {
-    let style = match verdict {
-        Verdict::Accepted => ui::GOOD,
-        Verdict::Unjudged => ui::WARN,
-        _ => ui::BAD,
-    };
-    paint(style, format!("{verdict:width$}"))
-}
-
-/// Prints the input, the outputs around their first difference, and where in the user's code a panic began.
-pub fn print_evidence(
-    workspace: &Workspace,
-    solution: &Solution,
-    judgement: &Judgement,
-    input: &[u8],
-    expected: Option<&[u8]>,
-) {
-    for Excerpt { title, lines, marked, .. } in judgement.excerpts(input, expected) {
-        println!("{}", paint(ui::INFO, format!("{title}:")));
-        for (index, line) in lines.iter().enumerate() {
-            match marked == Some(index) {
-                true => {
-                    println!("{}", paint(if title == "expected" { ui::GOOD } else { ui::BAD }, format!("> {line}")))
-                }
-                false => println!("  {line}"),
-            }
+    println!("{}", paint(ui::BOLD, problem.arguments()));
+    let width = samples.iter().map(|sample| sample.name.chars().count()).max().unwrap_or(0);
+    let mut all = Vec::new();
+    for sample in samples {
+        let judged = Judged::run(judge, sample)?;
+        judged.print_row(width, Some(problem));
+        all.push(judged);
+    }
+    let first_conversation = judge.settings().interactive.then_some(0);
+    let main_one = all.iter().position(Judged::is_failure).or(first_conversation);
+    for (index, judged) in all.iter().enumerate() {
+        if main_one == Some(index) || judged.needs_a_look() {
+            judged.print_screen_of_evidence(problem);
         }
     }
-    if let Some(line) = line_of_panic(workspace, solution, input, judgement) {
-        println!("{} {line}", paint(ui::INFO, "the panic began at"));
-    }
+    problem.warn_of_what_is_unused()?;
+    Ok(all)
 }
 
-impl From<cfkit_judge::Error> for Error {
-    fn from(error: cfkit_judge::Error) -> Self {
-        Self { message: error.message, help: error.help, kind: Kind::Setup }
+/// The line that sums up a success. A failed sample is the solution's failure, and nothing to judge is the set-up's.
+pub fn conclude(problem: &Problem, all: &[Judged]) -> Result<String> {
+    let (name, count) = (problem.arguments(), all.len());
+    if let Some(first) = all.iter().find(|judged| judged.is_failure()) {
+        note_origin(first);
+        let failed = all.iter().filter(|judged| judged.is_failure()).count();
+        return Err(Error::failed(format!("{name}: {failed} of {count} failed"), advice(problem, &first.judgement)?));
     }
+    let accepted = all.iter().filter(|judged| judged.judgement.verdict == Verdict::Accepted).count();
+    if accepted == 0 {
+        let help = format!("put the answer to NAME.in in NAME.out, in {}", ui::path(&problem.samples_dir));
+        return Err(Error::setup(format!("{name} was not judged: no sample has an answer"), help));
+    }
+    let unjudged = all.iter().filter(|judged| judged.needs_a_look()).count();
+    let rest = if unjudged > 0 { format!(", {unjudged} not judged") } else { String::new() };
+    Ok(format!("{}{rest}", paint(ui::GOOD, format!("{accepted} of {} accepted", accepted + unjudged))))
+}
+
+/// What to do about a failure, if there is anything to say that the user does not know.
+pub fn advice(problem: &Problem, failure: &Judgement) -> Result<String> {
+    let (settings, name) = (problem.settings()?, problem.arguments());
+    let has_judge_of_its_own = settings.interactive || matches!(settings.checker, Checker::Program(_));
+    Ok(match failure.verdict {
+        Verdict::TimeLimit if failure.was_idle && settings.interactive => {
+            "flush after each line (`println!` does, but not under `#[fastout]`), and read only what was sent"
+                .to_owned()
+        }
+        Verdict::TimeLimit if failure.was_idle => "look for a sleep or a deadlock".to_owned(),
+        Verdict::TimeLimit => {
+            "make it faster; if it is close, `cfkit submit` times it with the judge's flags".to_owned()
+        }
+        Verdict::MemoryLimit => "use less memory; the stack of a deep recursion counts too".to_owned(),
+        Verdict::WrongAnswer if !has_judge_of_its_own => {
+            format!("if several answers are allowed, run `cfkit add checker {name}`")
+        }
+        _ => String::new(),
+    })
+}
+
+/// A case that stress saved is only as right as the user's own programs.
+fn note_origin(failed: &Judged) {
+    if !failed.is_saved_by_stress() {
+        return;
+    }
+    let Sample { name, path, answer_path, .. } = &failed.sample;
+    let origin = match answer_path {
+        Some(_) => "its input came from the generator, and its answer from the brute force",
+        None => "its input came from the generator",
+    };
+    let files: Vec<_> = [Some(path), answer_path.as_ref()].into_iter().flatten().map(|file| ui::path(file)).collect();
+    ui::note(format!(
+        "{name} is not an official sample: {origin}\n      if it is wrong, delete {}",
+        files.join(" and ")
+    ));
 }

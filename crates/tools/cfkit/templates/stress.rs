@@ -27,6 +27,11 @@ fn brute(case: &Case) -> String {
 }
 
 #[test]
+fn samples() {
+    problem!().samples_if_any();
+}
+
+#[test]
 #[ignore = "not written"] // Delete this line to have `cargo test` run it too.
 fn agrees_with_brute_force() {
     // If the input begins with a count of tests, put `.tests_per_run(100)` before `.against`.

@@ -37,7 +37,12 @@ pub fn run(command: Command, input: &[u8], file: Option<&Path>, limits: Limits, 
     }
     let ending = watch.finish()?;
 
-    let most = if matches!(ending.fault, None | Some(Verdict::RuntimeError)) { limits.output } else { HEAD };
+    let is_wanted_whole = match ending.fault {
+        None | Some(Verdict::RuntimeError) => true,
+        Some(Verdict::OutputLimit) => false,
+        Some(_) => limits.keeps_all,
+    };
+    let most = if is_wanted_whole { limits.output } else { HEAD };
     let read = |mut file: File| {
         let mut bytes = Vec::new();
         file.rewind()?;

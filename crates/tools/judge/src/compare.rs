@@ -6,7 +6,7 @@ use crate::{Checker, excerpt};
 #[derive(Debug, PartialEq)]
 pub struct Difference {
     pub reason: String,
-    /// Byte offsets of the two tokens, or of the end of the text where one is missing.
+    /// Byte offsets within the two tokens, or of the end of the text where one is missing.
     pub in_expected: usize,
     pub in_output: usize,
 }
@@ -20,22 +20,54 @@ pub fn first_difference(checker: &Checker, expected: &[u8], output: &[u8]) -> Op
             pair => break pair,
         }
     };
-    let offset = |token: Option<(usize, _)>, text: &[u8]| token.map_or(text.trim_ascii_end().len(), |(at, _)| at);
+    // Two long tokens are shown from where they part, or they could look the same.
+    let shared = match (wanted, found) {
+        (Some((_, wanted)), Some((_, found))) => wanted.iter().zip(found).take_while(|(a, b)| a == b).count(),
+        _ => 0,
+    };
+    let offset = |token: Option<(usize, &[u8])>, text: &[u8]| match token {
+        Some((at, token)) => at + shared.min(token.len() - 1),
+        None => text.trim_ascii_end().len(),
+    };
     let (in_expected, in_output) = (offset(wanted, expected), offset(found, output));
     let name = |token: Option<(_, &[u8])>| match token {
-        Some((_, token)) => format!("`{}`", excerpt::clip(token, 0, 30)),
+        Some((_, token)) => format!("`{}`", excerpt::clip(token, shared, 30)),
         None => "the end of the output".to_owned(),
     };
     let line = excerpt::line_of(output, in_output) + 1;
     let mut reason = format!("line {line}: expected {}, found {}", name(wanted), name(found));
-    if let (Checker::Tokens, Some((_, wanted)), Some((_, found))) = (checker, wanted, found) {
-        if agree(&Checker::YesNo, wanted, found) {
-            reason += "; if any case will do, set checker = \"yes-no\"";
-        } else if (wanted.contains(&b'.') || found.contains(&b'.')) && agree(&Checker::Float(1e-4), wanted, found) {
-            reason += "; if an error is allowed, set checker = \"float:1e-6\" or the like";
-        }
+    let [wanted, found] = [wanted, found].map(|token| token.map_or(&[][..], |(_, token)| token));
+    if let Some(hint) = hint(checker, wanted, found) {
+        reason += &format!("; {hint}");
     }
     Some(Difference { reason, in_expected, in_output })
+}
+
+/// What the two tokens alone would not tell a reader.
+fn hint(checker: &Checker, wanted: &[u8], found: &[u8]) -> Option<String> {
+    let texts = [wanted, found].map(String::from_utf8_lossy);
+    for (side, text, other) in [("the answer", &texts[0], &texts[1]), ("the output", &texts[1], &texts[0])] {
+        if let Some(letter) = text.chars().find(|&letter| excerpt::is_invisible(letter)) {
+            return Some(format!("{side} has the invisible character U+{:04X}", u32::from(letter)));
+        }
+        // A Cyrillic С or a typographic minus looks just like what is on the keyboard.
+        let is_foreign = |letter: &char| !letter.is_ascii() && *letter != char::REPLACEMENT_CHARACTER;
+        if let Some(letter) = text.chars().find(is_foreign).filter(|_| other.is_ascii()) {
+            return Some(format!("`{letter}` (U+{:04X}) in {side} is not ASCII", u32::from(letter)));
+        }
+    }
+    let has_point = wanted.contains(&b'.') || found.contains(&b'.');
+    let hint = match checker {
+        Checker::Float(_) if wanted == found => "NaN is never accepted",
+        Checker::Tokens if agree(&Checker::YesNo, wanted, found) => {
+            "if any letter case is allowed, set checker = \"yes-no\""
+        }
+        Checker::Tokens if has_point && agree(&Checker::Float(1e-4), wanted, found) => {
+            "if an error is allowed, set checker = \"float:1e-6\""
+        }
+        _ => return None,
+    };
+    Some(hint.to_owned())
 }
 
 /// Each token with its offset.
@@ -56,8 +88,9 @@ fn agree(checker: &Checker, wanted: &[u8], found: &[u8]) -> bool {
             (Some(wanted), Some(found)) if wanted.is_finite() && found.is_finite() => {
                 (wanted - found).abs() <= (error + 1e-15) * wanted.abs().max(1.0)
             }
-            (None, _) => wanted == found,
-            _ => false,
+            (Some(wanted), _) if wanted.is_nan() => false,
+            // An answer such as `INF` is a word.
+            _ => wanted == found,
         },
         _ => wanted == found,
     }
@@ -106,9 +139,26 @@ mod tests {
     }
 
     #[test]
-    fn nan_and_infinity_never_pass() {
-        let pairs = [("1", "NaN"), ("NaN", "NaN"), ("1e308", "inf"), ("inf", "inf"), ("1", "1e999"), ("nan", "1")];
-        check(Checker::Float(1e9), &[], &pairs);
+    fn nan_never_passes_and_infinity_only_as_the_same_word() {
+        let pairs = [("1", "NaN"), ("NaN", "NaN"), ("1e308", "inf"), ("INF", "inf"), ("1", "1e999"), ("nan", "1")];
+        check(Checker::Float(0.5), &[("INF", "INF"), ("-Infinity 1", "-Infinity 1.1")], &pairs);
+    }
+
+    #[test]
+    fn a_reason_never_shows_two_tokens_that_look_the_same() {
+        let long = "a".repeat(100);
+        for (expected, output, says) in [
+            ("3\u{a0}", "3", "`3\\u{a0}`, found `3`; the answer has the invisible character U+00A0"),
+            ("3", "3 \u{200b}", "the output has the invisible character U+200B"),
+            ("\u{421}", "C", "(U+0421) in the answer is not ASCII"),
+            ("\u{2212}1", "-1", "(U+2212) in the answer is not ASCII"),
+            ("NaN", "NaN", "NaN is never accepted"),
+            (&format!("{long}x{long}"), &format!("{long}y{long}"), "aaxaa"),
+        ] {
+            let reason =
+                first_difference(&Checker::Float(1e-6), expected.as_bytes(), output.as_bytes()).unwrap().reason;
+            assert!(reason.contains(says), "{reason}");
+        }
     }
 
     #[test]

@@ -7,14 +7,17 @@ use std::{fmt, io};
 pub struct Error {
     /// What happened, and where.
     pub message: String,
-    /// What to do next.
+    /// What to do next. It is empty if the message says it all.
     pub help: String,
+    /// The generated input on which it happened, for the command to keep.
+    #[doc(hidden)]
+    pub input: Option<Vec<u8>>,
 }
 
 impl Error {
     /// An error that says what happened and what to do next.
     pub fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { message: message.into(), help: help.into() }
+        Self { message: message.into(), help: help.into(), input: None }
     }
 
     /// For `map_err`: "cannot ACTION PATH: cause".
@@ -23,8 +26,9 @@ impl Error {
             let help = match cause.kind() {
                 io::ErrorKind::NotFound => "check the name, and that it exists",
                 io::ErrorKind::PermissionDenied => "check its permissions",
-                io::ErrorKind::StorageFull => "free some disk space",
-                _ => "mend that, and run the command again",
+                io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "free some disk space",
+                io::ErrorKind::FileTooLarge => "raise the limit on the size of a file (`ulimit -f`)",
+                _ => "fix that, and run the command again",
             };
             Self::new(format!("cannot {action} {}: {cause}", path.display()), help)
         }
@@ -33,7 +37,10 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}\nhelp: {}", self.message, self.help)
+        match self.help.is_empty() {
+            true => write!(f, "{}", self.message),
+            false => write!(f, "{}\nhelp: {}", self.message, self.help),
+        }
     }
 }
 

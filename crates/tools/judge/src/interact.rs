@@ -12,12 +12,14 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use crate::Verdict;
+use crate::endings::Endings;
 use crate::process::Memory;
 use crate::watch::{Ending, Limits, TICK, Watch};
 
 /// Relaying is not charged to the solution, but a conversation may last only this many time limits.
 const LONGEST: u32 = 10;
 const LINES_KEPT: usize = 1000;
+const LINES_KEPT_ON_REQUEST: usize = 1_000_000;
 const LINE_BYTES_KEPT: usize = 1000;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -34,6 +36,7 @@ pub struct Transcript {
     pub dropped: usize,
     /// The bytes sent by each side.
     sent: [u64; 2],
+    keeps_all: bool,
 }
 
 pub struct Conversation {
@@ -42,14 +45,21 @@ pub struct Conversation {
     pub transcript: Transcript,
 }
 
-pub fn run(solution: Command, interactor: Command, limits: Limits, memory: Memory) -> io::Result<Conversation> {
-    let transcript = Arc::new(Mutex::new(Transcript::default()));
+/// The solution gets the interactor's lines with the given `endings`.
+pub fn run(
+    solution: Command,
+    interactor: Command,
+    limits: Limits,
+    memory: Memory,
+    endings: Endings,
+) -> io::Result<Conversation> {
+    let transcript = Arc::new(Mutex::new(Transcript { keeps_all: limits.keeps_all, ..Transcript::default() }));
     let sent = || transcript.lock().unwrap().sent;
     let ((solution_in, to_solution), (from_solution, solution_out)) = (io::pipe()?, io::pipe()?);
     let ((interactor_in, to_interactor), (from_interactor, interactor_out)) = (io::pipe()?, io::pipe()?);
     let holds_input_open = to_interactor.try_clone()?;
-    let forward = relay(Side::Solution, from_solution, to_interactor, transcript.clone())?;
-    let backward = relay(Side::Interactor, from_interactor, to_solution, transcript.clone())?;
+    let forward = relay(Side::Solution, from_solution, to_interactor, Endings::AsGiven, transcript.clone())?;
+    let backward = relay(Side::Interactor, from_interactor, to_solution, endings, transcript.clone())?;
 
     let mut interactor =
         Watch::start(interactor, interactor_in.into(), interactor_out.into(), Limits::HELPER, Memory::UpperBound)?;
@@ -104,6 +114,7 @@ fn relay(
     side: Side,
     mut from: PipeReader,
     mut to: PipeWriter,
+    endings: Endings,
     transcript: Arc<Mutex<Transcript>>,
 ) -> io::Result<JoinHandle<()>> {
     thread::Builder::new().spawn(move || {
@@ -114,7 +125,7 @@ fn relay(
                 Ok(0) | Err(_) => return,
                 Ok(length) => {
                     transcript.lock().unwrap().record(side, &buffer[..length]);
-                    let _ = to.write_all(&buffer[..length]);
+                    let _ = to.write_all(&endings.apply(&buffer[..length]));
                 }
             }
         }
@@ -124,16 +135,20 @@ fn relay(
 impl Transcript {
     fn record(&mut self, side: Side, bytes: &[u8]) {
         self.sent[side as usize] += bytes.len() as u64;
+        let (most_lines, most_bytes) = match self.keeps_all {
+            true => (LINES_KEPT_ON_REQUEST, usize::MAX),
+            false => (LINES_KEPT, LINE_BYTES_KEPT),
+        };
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             if self.lines.back().is_none_or(|(last, line)| *last != side || line.ends_with(b"\n")) {
                 self.lines.push_back((side, Vec::new()));
             }
             let line = &mut self.lines.back_mut().expect("a line is open").1;
-            line.extend(piece.iter().take(LINE_BYTES_KEPT.saturating_sub(line.len())));
+            line.extend(piece.iter().take(most_bytes.saturating_sub(line.len())));
             if piece.ends_with(b"\n") && !line.ends_with(b"\n") {
                 line.push(b'\n');
             }
-            if self.lines.len() > LINES_KEPT {
+            if self.lines.len() > most_lines {
                 self.lines.pop_front();
                 self.dropped += 1;
             }

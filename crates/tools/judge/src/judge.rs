@@ -7,7 +7,9 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
+use crate::endings::Endings;
 use crate::process::Memory;
+use crate::program::Ruling;
 use crate::watch::{Ending, Limits};
 use crate::{Checker, Error, Judgement, Program, Settings, Verdict, batch, compare, explain, interact, stack};
 
@@ -22,6 +24,8 @@ pub struct Judge {
     interactor: Option<Program>,
     /// Set if a panic is to print a backtrace.
     symbols: Option<PathBuf>,
+    endings: Endings,
+    keeps_all: bool,
     /// Where the solution runs, so that it finds none of the user's files and changes none.
     scratch: TempDir,
 }
@@ -31,13 +35,23 @@ impl Judge {
     ///
     /// A checker or interactor that needs compiling is built in `target_dir`, which also holds scratch folders.
     pub fn new(problem: &Path, solution: &Path, target_dir: &Path) -> Result<Self, Error> {
+        Self::with_settings(Settings::load(problem)?, problem, solution, target_dir)
+    }
+
+    /// Like [`Self::new`], with the settings of one of the package's programs.
+    #[doc(hidden)]
+    pub fn with_settings(
+        settings: Settings,
+        problem: &Path,
+        solution: &Path,
+        target_dir: &Path,
+    ) -> Result<Self, Error> {
         let absolute = |path| std::path::absolute(path).map_err(Error::io("find", path));
         let (problem, solution, target_dir) = (absolute(problem)?, absolute(solution)?, absolute(target_dir)?);
-        let settings = Settings::load(&problem)?;
         if settings.interactive && settings.interactor.is_none() {
             return Err(Error::new(
                 format!("{} is interactive and has no interactor, so it cannot be judged", problem.display()),
-                "write one by testlib's protocol, and set `interactor = \"interact.rs\"` in [package.metadata.cfkit]",
+                "`cfkit add interactor` writes one to fill in; `cfkit run` lets you play the judge by hand",
             ));
         }
         let find = |role, command: &String| Program::find(role, command, &[&problem], &problem, &target_dir);
@@ -48,7 +62,16 @@ impl Judge {
         let interactor = settings.interactor.as_ref().map(|command| find("interactor", command)).transpose()?;
         let scratch = scratch_in(&target_dir.join("cfkit/scratch"))?;
         let solution = stack::enlarge(&solution, scratch.path())?;
-        Ok(Self { settings, solution, checker, interactor, symbols: None, scratch })
+        Ok(Self {
+            settings,
+            solution,
+            checker,
+            interactor,
+            symbols: None,
+            endings: Endings::AsGiven,
+            keeps_all: false,
+            scratch,
+        })
     }
 
     /// The problem's settings.
@@ -78,6 +101,18 @@ impl Judge {
         Self { symbols: Some(symbols.to_owned()), ..self }
     }
 
+    /// Ends each line that the solution reads with CRLF, as Codeforces does.
+    #[doc(hidden)]
+    pub fn with_crlf(self) -> Self {
+        Self { endings: Endings::Crlf, ..self }
+    }
+
+    /// Keeps all of standard error and of a conversation, and not just the end.
+    #[doc(hidden)]
+    pub fn keeping_all(self) -> Self {
+        Self { keeps_all: true, ..self }
+    }
+
     /// Runs a brute force, which may use the problem's files or the standard streams, and returns its answer.
     #[doc(hidden)]
     pub fn answer_by(&self, brute: &Program, input: &[u8]) -> Result<Vec<u8>, Error> {
@@ -90,17 +125,18 @@ impl Judge {
 
     fn judge(&self, input: &[u8], expected: Option<&[u8]>, time: Duration, memory: Memory) -> Result<Judgement, Error> {
         let output = OUTPUT_LIMIT.max(2 * expected.map_or(0, <[u8]>::len) as u64);
-        let limits = Limits { time, memory: self.settings.memory_limit_mb << 20, output };
+        let limits = Limits { time, memory: self.settings.memory_limit_mb << 20, output, keeps_all: self.keeps_all };
         if let Some(interactor) = &self.interactor {
             return self.converse(interactor, input, expected, limits, memory);
         }
-        let mut run = self.run_batch(input, limits, memory)?;
+        let given = self.endings.apply(input);
+        let mut run = self.run_batch(&given, limits, memory)?;
         // Only Linux tells the time that others took. A busy machine or a virus scanner must not cause a TLE elsewhere.
         if !cfg!(target_os = "linux") && run.ending.fault == Some(Verdict::TimeLimit) && run.ending.usage.cpu < time / 2
         {
-            run = self.run_batch(input, limits, memory)?;
+            run = self.run_batch(&given, limits, memory)?;
         }
-        let mut judgement = self.unchecked(run.ending, limits);
+        let mut judgement = self.unchecked(run.ending, limits)?;
         let missing = self.settings.output_file.as_ref().filter(|_| run.file.is_none());
         judgement.output = run.file.unwrap_or(run.stdout);
         match missing {
@@ -128,58 +164,79 @@ impl Judge {
         memory: Memory,
     ) -> Result<Judgement, Error> {
         let (folder, command) = self.testlib_command(interactor, input, &[], expected)?;
-        let talk = interact::run(self.solution_in(&self.scratch), command, limits, memory)
+        let talk = interact::run(self.solution_in(&self.scratch), command, limits, memory, self.endings)
             .map_err(|cause| interactor.cannot_run(&cause))?;
-        let mut judgement = self.unchecked(talk.solution, limits);
+        let mut judgement = self.unchecked(talk.solution, limits)?;
         judgement.transcript = Some(talk.transcript);
         if talk.interactor.status.is_none() && judgement.verdict.is_failure() {
             return Ok(judgement);
         }
-        if let Some(reason) = interactor.objection(&talk.interactor, &[])? {
+        let ruling = interactor.ruling(&talk.interactor, &[])?;
+        if let Ruling::Rejects(reason) = ruling {
             (judgement.verdict, judgement.reason) = (Verdict::WrongAnswer, reason);
-        } else if !judgement.verdict.is_failure() {
+        } else if judgement.verdict.is_failure() {
+            return Ok(judgement);
+        } else if let Ruling::GivesPoints(reason) = ruling {
+            judgement.reason = reason;
+        } else {
             // As on Polygon, what the interactor wrote to its output file goes on to the checker.
             let report = folder.path().join("output");
             judgement.output = fs::read(&report).map_err(Error::io("read", &report))?;
             let is_blank = |text: &[u8]| text.trim_ascii().is_empty();
+            (judgement.verdict, judgement.reason) = (Verdict::Accepted, String::new());
             if self.checker.is_some() || !is_blank(&judgement.output) && !expected.is_none_or(is_blank) {
                 self.check(&mut judgement, input, expected)?;
             }
             if judgement.verdict.is_failure() {
                 judgement.reason += " (in the interactor's output file)";
-            } else {
-                (judgement.verdict, judgement.reason) = (Verdict::Accepted, String::new());
             }
         }
         Ok(judgement)
     }
 
-    fn unchecked(&self, ending: Ending, limits: Limits) -> Judgement {
+    fn unchecked(&self, ending: Ending, limits: Limits) -> Result<Judgement, Error> {
+        if let Some(error) = explain::fault_of_machine(&ending) {
+            return Err(error);
+        }
         let (verdict, reason) = match ending.fault {
             Some(fault) => (fault, explain::fault(&ending, limits, self.settings.interactive)),
             None => (Verdict::Unjudged, "there is no answer to compare with".to_owned()),
         };
-        let Ending { time, usage, stderr, .. } = ending;
-        let (output, difference, transcript) = Default::default();
-        Judgement { verdict, reason, time, memory: usage.memory, output, stderr, difference, transcript }
+        Ok(Judgement {
+            verdict,
+            reason,
+            time: ending.time,
+            memory: ending.usage.memory,
+            output: Vec::new(),
+            was_idle: ending.was_idle(),
+            stderr: ending.stderr,
+            difference: None,
+            transcript: None,
+        })
     }
 
     fn check(&self, judgement: &mut Judgement, input: &[u8], expected: Option<&[u8]>) -> Result<(), Error> {
         let output = &judgement.output[..];
-        let objection = if let Some(checker) = &self.checker {
+        let ruling = if let Some(checker) = &self.checker {
             // With no answer, the output stands in for it, so that the checker can still reject what is invalid.
             let (_folder, command) = self.testlib_command(checker, input, output, expected.or(Some(output)))?;
             let run = checker.run(command, &[], None)?;
-            checker.objection(&run.ending, &run.stdout)?
+            match expected {
+                Some(_) => checker.ruling(&run.ending, &run.stdout)?,
+                None => checker.ruling_without_answer(&run.ending, &run.stdout)?,
+            }
         } else {
             let found = expected.and_then(|wanted| compare::first_difference(&self.settings.checker, wanted, output));
             judgement.difference = found.as_ref().map(|found| (found.in_expected, found.in_output));
-            found.map(|found| found.reason)
+            found.map_or(Ruling::Accepts, |found| Ruling::Rejects(found.reason))
         };
-        match objection {
-            Some(reason) => (judgement.verdict, judgement.reason) = (Verdict::WrongAnswer, reason),
-            None if expected.is_some() => (judgement.verdict, judgement.reason) = (Verdict::Accepted, String::new()),
-            None => {}
+        match ruling {
+            Ruling::Rejects(reason) => (judgement.verdict, judgement.reason) = (Verdict::WrongAnswer, reason),
+            Ruling::GivesPoints(reason) => (judgement.verdict, judgement.reason) = (Verdict::Unjudged, reason),
+            Ruling::Accepts if expected.is_some() => {
+                (judgement.verdict, judgement.reason) = (Verdict::Accepted, String::new());
+            }
+            Ruling::Accepts => {}
         }
         Ok(())
     }

@@ -3,8 +3,11 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::Excerpt;
+use crate::excerpt::Size;
 use crate::interact::{Side, Transcript};
+use crate::{Excerpt, explain};
+
+const TRANSCRIPT_HEIGHT: usize = 20;
 
 /// What became of a run. It displays as a judge's abbreviation, such as `WA`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -62,6 +65,9 @@ pub struct Judgement {
     pub output: Vec<u8>,
     /// The end of its standard error.
     pub stderr: Vec<u8>,
+    /// Whether it spent most of its time asleep or waiting for input.
+    #[doc(hidden)]
+    pub was_idle: bool,
     /// Offsets of the first difference in the expected output and in `output`.
     pub(crate) difference: Option<(usize, usize)>,
     pub(crate) transcript: Option<Transcript>,
@@ -70,28 +76,49 @@ pub struct Judgement {
 impl Judgement {
     /// The input, the outputs or the conversation, and standard error, cut to about a screen in all.
     pub fn excerpts(&self, input: &[u8], expected: Option<&[u8]>) -> Vec<Excerpt> {
-        const HEIGHT: usize = 7;
-        let mut excerpts = vec![Excerpt::head("input", input, 12)];
-        excerpts.extend(self.transcript());
-        if let (Some((in_expected, in_output)), Some(expected)) = (self.difference, expected) {
-            excerpts.push(Excerpt::around("expected", expected, in_expected, HEIGHT));
-            excerpts.push(Excerpt::around("output", &self.output, in_output, HEIGHT));
-        } else if self.transcript.is_none() {
-            excerpts.extend(expected.map(|expected| Excerpt::head("expected", expected, HEIGHT)));
-            let height = if expected.is_some() { HEIGHT } else { 3 * HEIGHT };
-            excerpts.push(Excerpt::head("output", &self.output, height));
-        }
-        if !self.stderr.trim_ascii().is_empty() {
-            excerpts.push(Excerpt::stderr(&self.stderr, HEIGHT));
-        }
-        excerpts
+        self.evidence(input, expected, Size::lines)
+    }
+
+    /// The same, with nothing cut.
+    #[doc(hidden)]
+    pub fn whole_excerpts(&self, input: &[u8], expected: Option<&[u8]>) -> Vec<Excerpt> {
+        self.evidence(input, expected, |_| Size::WHOLE)
     }
 
     /// The end of the conversation, if the problem is interactive.
     pub fn transcript(&self) -> Option<Excerpt> {
-        const HEIGHT: usize = 20;
+        self.conversation(Size::lines(TRANSCRIPT_HEIGHT))
+    }
+
+    /// Whether the solution ended with a Rust panic.
+    #[doc(hidden)]
+    pub fn panicked(&self) -> bool {
+        self.verdict == Verdict::RuntimeError && explain::panic(&String::from_utf8_lossy(&self.stderr)).is_some()
+    }
+
+    /// `size` says how much to show of a text that is worth so many lines of a screen.
+    fn evidence(&self, input: &[u8], expected: Option<&[u8]>, size: fn(usize) -> Size) -> Vec<Excerpt> {
+        const HEIGHT: usize = 7;
+        let mut excerpts = vec![Excerpt::start("input", input, size(12))];
+        excerpts.extend(self.conversation(size(TRANSCRIPT_HEIGHT)));
+        if let (Some((in_expected, in_output)), Some(expected)) = (self.difference, expected) {
+            excerpts.push(Excerpt::around("expected", expected, in_expected, size(HEIGHT)));
+            excerpts.push(Excerpt::around("output", &self.output, in_output, size(HEIGHT)));
+        } else if self.transcript.is_none() {
+            excerpts.extend(expected.map(|expected| Excerpt::start("expected", expected, size(HEIGHT))));
+            let height = if expected.is_some() { HEIGHT } else { 3 * HEIGHT };
+            excerpts.push(Excerpt::start("output", &self.output, size(height)));
+        }
+        let stderr = explain::without_end_of_input(&self.stderr);
+        if !stderr.trim_ascii().is_empty() {
+            excerpts.push(Excerpt::stderr(stderr, size(HEIGHT)));
+        }
+        excerpts
+    }
+
+    fn conversation(&self, size: Size) -> Option<Excerpt> {
         let Transcript { lines, dropped, .. } = self.transcript.as_ref()?;
-        let skipped = lines.len().saturating_sub(HEIGHT);
+        let skipped = lines.len().saturating_sub(size.height);
         let mut text = Vec::new();
         if dropped + skipped > 0 {
             text.extend(format!("… {} more lines\n", dropped + skipped).bytes());
@@ -100,6 +127,8 @@ impl Judgement {
             let speaker = if *side == Side::Solution { b"solution:   " } else { b"interactor: " };
             text.extend([speaker, line.trim_ascii_end(), b"\n"].concat());
         }
-        Some(Excerpt::head("transcript", &text, HEIGHT + 1))
+        let mut excerpt = Excerpt::start("transcript", &text, Size { height: usize::MAX, ..size });
+        excerpt.is_cut |= dropped + skipped > 0;
+        Some(excerpt)
     }
 }

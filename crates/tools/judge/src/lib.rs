@@ -13,27 +13,32 @@
 //! # Ok::<(), cfkit_judge::Error>(())
 //! ```
 //!
-//! On Unix, the first run sets this process's stack and core-dump limits, for solutions to inherit. On Linux it also
-//! makes this process adopt its orphaned descendants.
+//! On Unix, the first run sets this process's stack and core-dump limits, for solutions to inherit, and passes Ctrl-Z on
+//! to them. On Linux it also makes this process adopt its orphaned descendants.
 #![warn(missing_docs)]
 
 mod batch;
 mod compare;
 mod compile;
+mod endings;
 mod error;
 mod excerpt;
 mod explain;
 mod interact;
 mod judge;
 mod judgement;
+mod live;
 mod manifest;
 mod process;
 mod program;
+mod rename;
 mod samples;
 mod service;
 mod settings;
 mod sources;
 mod stack;
+mod stale;
+mod toolchain;
 mod watch;
 
 pub use error::Error;
@@ -45,9 +50,14 @@ pub use settings::{Checker, Settings};
 // For cfkit and cfkit-stress alone. These may change in any release.
 #[doc(hidden)]
 pub use {
+    live::{LiveRun, run_live},
+    process::{STACK_BYTES, own_peak_memory},
     program::Program,
+    rename::rename_patiently,
     samples::tidy,
     service::Service,
     sources::SOURCES,
-    watch::{interrupt, interrupted},
+    stale::{hash, sources_in, touch_replaced_sources},
+    toolchain::remedy,
+    watch::{Limits, interrupt, interrupted},
 };

@@ -22,7 +22,9 @@ impl Manifest {
 
     pub fn parse(&self) -> Result<DeValue<'_>, Error> {
         let table = DeTable::parse(&self.text);
-        Ok(DeValue::Table(table.map_err(|cause| self.blame(Error::new(cause.to_string(), "mend it")))?.into_inner()))
+        Ok(DeValue::Table(
+            table.map_err(|cause| self.blame(Error::new(cause.to_string(), "fix that line")))?.into_inner(),
+        ))
     }
 
     /// Puts the file's name before an error.
@@ -47,6 +49,7 @@ impl Manifest {
 /// The manifest of a package whose only binary is `source`, and the lock file to start it from if it needs one.
 pub fn for_program(name: &str, source: &Path, problem: &Path) -> Result<(String, Vec<u8>), Error> {
     let code = fs::read_to_string(source).map_err(Error::io("read", source))?;
+    let code = with_modules_beside(&code, source);
     let package = Manifest::read(problem)?;
     let workspace = package.workspace()?;
     let (own, shared, root) = (package.parse()?, workspace.parse()?, &workspace.folder);
@@ -85,6 +88,15 @@ pub fn for_program(name: &str, source: &Path, problem: &Path) -> Result<(String,
         manifest.extend(copy(keys).map(|table| format!("{} = {table}\n", keys.join("."))));
     }
     Ok((manifest + "[dependencies]\n" + &dependencies, fs::read(root.join("Cargo.lock")).unwrap_or_default()))
+}
+
+/// The code with each line `mod NAME;` replaced by the text of `NAME.rs`, if that is beside the source.
+fn with_modules_beside(code: &str, source: &Path) -> String {
+    let module = |line: &str| {
+        let name = line.strip_prefix("mod ")?.strip_suffix(';')?;
+        fs::read_to_string(source.with_file_name(format!("{name}.rs"))).ok()
+    };
+    code.lines().map(|line| module(line).unwrap_or_else(|| line.to_owned()) + "\n").collect()
 }
 
 pub fn get<'a>(value: &'a DeValue<'a>, keys: &[&str]) -> Option<&'a DeValue<'a>> {

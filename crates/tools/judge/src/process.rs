@@ -12,14 +12,16 @@ mod linux;
 #[cfg(target_os = "macos")]
 mod macos;
 #[cfg(unix)]
+mod suspend;
+#[cfg(unix)]
 mod unix;
 #[cfg(windows)]
 mod windows;
 
 #[cfg(unix)]
-pub use unix::{Process, describe_exit, stream};
+pub use unix::{Process, describe_exit, own_peak_memory, stack_limit, stream};
 #[cfg(windows)]
-pub use windows::{Process, describe_exit, stream};
+pub use windows::{Process, describe_exit, own_peak_memory, stack_limit, stream};
 
 /// The stack that Codeforces gives a solution.
 pub const STACK_BYTES: u64 = 256 << 20;

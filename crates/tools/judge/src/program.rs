@@ -5,11 +5,21 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use crate::excerpt::Size;
 use crate::process::{Memory, describe_exit};
 use crate::watch::{Ending, Limits};
 use crate::{Error, Excerpt, Verdict, batch, compile, excerpt, explain, tidy};
 
-const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+/// On Windows, `python` may only open the Microsoft Store.
+const PYTHONS: [&str; 2] = if cfg!(windows) { ["py", "python"] } else { ["python3", "python"] };
+
+/// What a checker or an interactor made of a solution.
+pub enum Ruling {
+    Accepts,
+    Rejects(String),
+    /// testlib's `quitp`, which is neither.
+    GivesPoints(String),
+}
 
 /// A program that is ready to run. Any failure of it is an [`Error`].
 #[derive(Debug)]
@@ -18,6 +28,8 @@ pub struct Program {
     title: String,
     words: Vec<OsString>,
     folder: PathBuf,
+    /// Arguments that look like the name of a file, and name none.
+    missing_files: Vec<String>,
 }
 
 impl Program {
@@ -40,7 +52,7 @@ impl Program {
             ));
         };
 
-        let mut program = Self { title, words: Vec::new(), folder: folders[0].to_owned() };
+        let mut program = Self { title, words: Vec::new(), folder: folders[0].to_owned(), missing_files: Vec::new() };
         for (index, word) in words.iter().enumerate() {
             let extension = Path::new(word).extension().and_then(|it| it.to_str()).unwrap_or_default();
             let is_source = matches!(extension, "rs" | "cpp" | "cc" | "py") && !word.contains(char::is_whitespace);
@@ -51,7 +63,7 @@ impl Program {
                     match (index, extension) {
                         (0, "rs") => program.words.push(compile::rust(&path, problem, target_dir)?.into()),
                         (0, "cpp" | "cc") => program.words.push(compile::cpp(&path, target_dir)?.into()),
-                        (0, "py") => program.words.extend([PYTHON.into(), path.into()]),
+                        (0, "py") => program.words.extend([python().into(), path.into()]),
                         _ => program.words.push(path.into()),
                     }
                 }
@@ -60,9 +72,14 @@ impl Program {
                     let places: Vec<_> = folders.iter().map(|folder| folder.display().to_string()).collect();
                     let message = format!("{}: there is no {word} in {}", program.title, places.join(" or "));
                     let others = if role == "checker" { r#", or use "tokens", "yes-no" or "float:1e-6""# } else { "" };
-                    return Err(Error::new(message, format!("correct the name, or write that program{others}")));
+                    return Err(Error::new(message, format!("fix the name, or write that program{others}")));
                 }
-                None => program.words.push(word.into()),
+                None => {
+                    if index > 0 && !word.starts_with('-') && extension.starts_with(char::is_alphabetic) {
+                        program.missing_files.push(word.clone());
+                    }
+                    program.words.push(word.into());
+                }
             }
         }
         Ok(program)
@@ -95,25 +112,54 @@ impl Program {
         let run = self.run(command, input, file)?;
         match run.ending.fault {
             None => Ok(tidy(&run.file.unwrap_or(run.stdout))),
-            Some(_) => Err(self.failed(&run.ending, "mend it; the solution is not at fault")),
+            Some(_) => Err(self.failed(&run.ending, "fix it; the solution is not at fault")),
         }
     }
 
-    /// Reads a checker's or an interactor's ending by testlib's rules: its reason if it rejects, `None` if it accepts.
-    pub(crate) fn objection(&self, ending: &Ending, stdout: &[u8]) -> Result<Option<String>, Error> {
-        // Python and Java exit with 1 on an uncaught exception.
-        let starts_trace = |line: &[u8]| line.starts_with(b"  File \"") || line.starts_with(b"Exception in thread ");
-        let threw = ending.stderr.split(|&byte| byte == b'\n').any(starts_trace);
-        match (ending.fault, ending.status.and_then(|status| status.code())) {
-            (None, Some(0)) => Ok(None),
-            (Some(Verdict::RuntimeError), Some(1 | 2)) if !threw => {
-                let said = [&ending.stderr[..], stdout].map(<[u8]>::trim_ascii).into_iter().find(|it| !it.is_empty());
-                let last_line = said.and_then(|said| said.rsplit(|&byte| byte == b'\n').next());
-                Ok(Some(last_line.map_or(format!("{} rejects it", self.title), |line| excerpt::clip(line, 0, 200))))
+    /// Reads a checker's or an interactor's ending by testlib's rules.
+    pub(crate) fn ruling(&self, ending: &Ending, stdout: &[u8]) -> Result<Ruling, Error> {
+        match (ending.fault, exit_code(ending)) {
+            (None, Some(0)) => Ok(Ruling::Accepts),
+            (Some(Verdict::RuntimeError), Some(1 | 2)) => {
+                // An interpreter that cannot find its script, or meets an exception, exits with these codes too.
+                let said = String::from_utf8_lossy(&[&ending.stderr[..], stdout].concat()).into_owned();
+                if let Some(file) = self.missing_files.iter().find(|file| said.contains(*file)) {
+                    let message = format!("{}: there is no {file} in {}", self.title, self.folder.display());
+                    return Err(Error::new(message, "fix the name, or write that program"));
+                }
+                if said.lines().any(is_from_an_exception) {
+                    return Err(self.failed(ending, "fix it; the solution is not at fault"));
+                }
+                Ok(Ruling::Rejects(self.reason(ending, stdout)))
             }
-            (_, Some(3)) => Err(self.failed(ending, "exit code 3 blames that program or the expected answer")),
-            _ => Err(self.failed(ending, "mend it: it must exit with 0 to accept, and with 1 or 2 to reject")),
+            (_, Some(3)) => {
+                Err(self.failed(ending, "exit code 3 means a fault in that program, the input or the answer"))
+            }
+            (Some(Verdict::RuntimeError), Some(7)) => {
+                Ok(Ruling::GivesPoints(format!("points, not a verdict: {}", self.reason(ending, stdout))))
+            }
+            _ => Err(self.failed(ending, "fix it: it must exit with 0 to accept, and with 1 or 2 to reject")),
         }
+    }
+
+    /// The same when the solution's output stood in for the answer, so that a fault in the answer is the solution's.
+    pub(crate) fn ruling_without_answer(&self, ending: &Ending, stdout: &[u8]) -> Result<Ruling, Error> {
+        match exit_code(ending) {
+            Some(3) => {
+                let reason = self.reason(ending, stdout);
+                Ok(Ruling::Rejects(format!(
+                    "{reason} (there is no answer, so the output was also given as the answer)"
+                )))
+            }
+            _ => self.ruling(ending, stdout),
+        }
+    }
+
+    /// The last line that it wrote.
+    fn reason(&self, ending: &Ending, stdout: &[u8]) -> String {
+        let said = [&ending.stderr[..], stdout].map(<[u8]>::trim_ascii).into_iter().find(|it| !it.is_empty());
+        let last_line = said.and_then(|said| said.rsplit(|&byte| byte == b'\n').next());
+        last_line.map_or(format!("{} rejects it", self.title), |line| excerpt::clip(line, 0, 200))
     }
 
     pub(crate) fn cannot_run(&self, cause: &io::Error) -> Error {
@@ -122,18 +168,37 @@ impl Program {
     }
 
     fn failed(&self, ending: &Ending, help: &str) -> Error {
+        if explain::panic(&String::from_utf8_lossy(&ending.stderr)).is_some_and(|it| it.contains("not yet implemented"))
+        {
+            return Error::new(format!("{} is not written yet", self.title), "write its code in place of `todo!()`");
+        }
         let why = match (ending.fault, ending.status) {
             (Some(Verdict::RuntimeError), Some(status)) => describe_exit(status),
             _ => explain::fault(ending, Limits::HELPER, false),
         };
         let mut message = format!("{} failed: {why}", self.title);
         if !ending.stderr.trim_ascii().is_empty() {
-            message += &format!("\n{}", Excerpt::stderr(&ending.stderr, 12));
+            message += &format!("\n{}", Excerpt::stderr(&ending.stderr, Size::lines(12)));
         }
         Error::new(message.trim_end(), help)
     }
 }
 
+fn exit_code(ending: &Ending) -> Option<i32> {
+    ending.status?.code()
+}
+
+/// Whether Python, Java or Node.js prints such a line for an exception that nobody caught, or for a missing class.
+fn is_from_an_exception(line: &str) -> bool {
+    const STARTS: [&str; 4] = ["  File \"", "Exception in thread ", "Error: Could not find or load main", "Node.js v"];
+    STARTS.iter().any(|start| line.starts_with(start))
+}
+
+fn python() -> &'static str {
+    PYTHONS.into_iter().find(|name| is_installed(name)).unwrap_or(PYTHONS[0])
+}
+
+/// The `which` crate would turn on a feature of libc, and so make tests build rand and the solution a second time.
 fn is_installed(name: &str) -> bool {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);

@@ -1,10 +1,12 @@
 //! A problem's samples: `NAME.in`, and `NAME.out` where the answer is known.
 
+mod names;
+
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::Error;
+use crate::{Error, rename_patiently};
 
 /// One sample, as a judge would have it: LF line ends, and no byte-order mark or trailing spaces.
 #[derive(Debug, Clone)]
@@ -16,6 +18,12 @@ pub struct Sample {
     pub input: Vec<u8>,
     /// The contents of `NAME.out`, if there is one.
     pub expected: Option<Vec<u8>>,
+    /// The file of the input.
+    #[doc(hidden)]
+    pub path: PathBuf,
+    /// The file of the answer.
+    #[doc(hidden)]
+    pub answer_path: Option<PathBuf>,
 }
 
 impl Sample {
@@ -26,25 +34,21 @@ impl Sample {
     }
 
     /// Every sample in a folder, with `2` before `10`. A missing folder has none.
+    ///
+    /// The endings may be in any letter case and may be followed by `.txt`, and `.ans` stands for `.out`.
     pub fn all(folder: &Path) -> Result<Vec<Self>, Error> {
-        let entries = match fs::read_dir(folder) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-            entries => entries.and_then(Iterator::collect::<io::Result<Vec<_>>>).map_err(Error::io("read", folder))?,
-        };
         let mut samples = Vec::new();
-        for path in entries.iter().map(fs::DirEntry::path) {
-            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            // Editors and macOS leave hidden files such as `.#1.in` and `._1.in`.
-            if path.extension().is_some_and(|extension| extension == "in") && !name.starts_with('.') {
-                let answer = path.with_extension("out");
-                let expected = answer.symlink_metadata().is_ok().then(|| read(&answer)).transpose()?;
-                samples.push(Self { name, input: read(&path)?, expected });
-            }
+        for (name, path, answer_path) in list(folder)?.samples {
+            let expected = answer_path.as_deref().map(read).transpose()?;
+            samples.push(Self { name, input: read(&path)?, expected, path, answer_path });
         }
-        samples.sort_unstable_by_key(|Self { name, .. }| {
-            (name.trim_end_matches(|letter: char| letter.is_ascii_digit()).to_owned(), name.len(), name.clone())
-        });
         Ok(samples)
+    }
+
+    /// The files in a folder that look like part of a sample, and that [`Self::all`] does not read.
+    #[doc(hidden)]
+    pub fn unused_files(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+        Ok(list(folder)?.unused)
     }
 
     /// Saves a sample as `PREFIX-N.in` and `.out` with the first free N, unless the folder has the same sample already.
@@ -52,16 +56,16 @@ impl Sample {
     pub fn save(folder: &Path, prefix: &str, input: &[u8], expected: Option<&[u8]>) -> Result<PathBuf, Error> {
         let same = |sample: &Self| sample.input == input && sample.expected.as_deref() == expected;
         if let Some(sample) = Self::all(folder).unwrap_or_default().into_iter().find(same) {
-            return Ok(folder.join(sample.name + ".in"));
+            return Ok(sample.path);
         }
         fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
         let mut number = 0;
         loop {
             number += 1;
-            let [question, answer] = ["in", "out"].map(|ending| folder.join(format!("{prefix}-{number}.{ending}")));
-            if question.symlink_metadata().is_ok() || answer.symlink_metadata().is_ok() {
+            if Self::is_name_taken(folder, &format!("{prefix}-{number}")) {
                 continue;
             }
+            let [question, answer] = ["in", "out"].map(|ending| folder.join(format!("{prefix}-{number}.{ending}")));
             // The answer goes first, since a sample counts from the moment that its input appears.
             let saved = expected.map_or(Ok(()), |expected| create(&answer, expected));
             match saved.and_then(|()| create(&question, input)) {
@@ -70,6 +74,22 @@ impl Sample {
             }
         }
     }
+
+    /// Whether the folder has a file `NAME.` and any ending, which a new sample of that name could be mixed up with.
+    #[doc(hidden)]
+    pub fn is_name_taken(folder: &Path, name: &str) -> bool {
+        let start = format!("{name}.").to_lowercase();
+        let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        entries.any(|entry| entry.file_name().to_string_lossy().to_lowercase().starts_with(&start))
+    }
+}
+
+fn list(folder: &Path) -> Result<names::Listing, Error> {
+    let entries = match fs::read_dir(folder) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Vec::new(),
+        entries => entries.and_then(Iterator::collect::<io::Result<Vec<_>>>).map_err(Error::io("read", folder))?,
+    };
+    Ok(names::sort(entries.iter().map(fs::DirEntry::path).collect()))
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, Error> {
@@ -84,8 +104,14 @@ fn create(path: &Path, contents: &[u8]) -> io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
     draft.write_all(contents)?;
-    draft.persist_noclobber(path)?;
-    Ok(())
+    let mut draft = Some(draft);
+    rename_patiently(|| match draft.take().expect("a failure puts it back").persist_noclobber(path) {
+        Ok(_) => Ok(()),
+        Err(failure) => {
+            draft = Some(failure.file);
+            Err(failure.error)
+        }
+    })
 }
 
 /// A text as a judge's test would be: without a byte-order mark or trailing spaces, and with every line ending in LF.

@@ -5,6 +5,7 @@ use std::io::{self, PipeReader, PipeWriter};
 use std::process::Command;
 use std::time::Duration;
 
+use crate::excerpt::Size;
 use crate::process::{self, Memory, Process, describe_exit};
 use crate::{Excerpt, watch};
 
@@ -33,7 +34,12 @@ impl Service {
 
     /// The end of the child's standard error.
     pub fn stderr(&self) -> Excerpt {
-        Excerpt::stderr(&watch::tail(&self.stderr, 64 << 10).unwrap_or_default(), 8)
+        Excerpt::stderr(&watch::tail(&self.stderr, 64 << 10).unwrap_or_default(), Size::lines(8))
+    }
+
+    /// The most bytes that the child has been seen to hold.
+    pub fn memory(&mut self) -> u64 {
+        self.process.usage().memory
     }
 
     /// How a child that has closed its output ended.

@@ -7,10 +7,11 @@ macro_rules! sources {
 /// The path and text of each file. As a constant, it is in no binary that does not use it.
 #[rustfmt::skip]
 pub const SOURCES: &[(&str, &str)] = sources![
-    "batch.rs", "compare.rs", "compile.rs", "error.rs", "excerpt.rs", "explain.rs", "interact.rs", "judge.rs",
-    "judgement.rs", "lib.rs", "manifest.rs", "process.rs", "process/group.rs", "process/linux.rs", "process/macos.rs",
-    "process/unix.rs", "process/windows.rs", "program.rs", "samples.rs", "service.rs", "settings.rs", "sources.rs",
-    "stack.rs", "watch.rs"
+    "batch.rs", "compare.rs", "compile.rs", "endings.rs", "error.rs", "excerpt.rs", "explain.rs", "interact.rs",
+    "judge.rs", "judgement.rs", "lib.rs", "live.rs", "manifest.rs", "process.rs", "process/group.rs",
+    "process/linux.rs", "process/macos.rs", "process/suspend.rs", "process/unix.rs", "process/windows.rs", "program.rs",
+    "rename.rs", "samples.rs", "samples/names.rs", "service.rs", "settings.rs", "sources.rs", "stack.rs", "stale.rs",
+    "toolchain.rs", "watch.rs"
 ];
 
 /// The real manifest inherits from our workspace, and `cargo package` rewrites it.

@@ -28,16 +28,23 @@ pub fn interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
 }
 
+/// What a run may use.
 #[derive(Debug, Clone, Copy)]
 pub struct Limits {
+    /// By the processor, and by the clock.
     pub time: Duration,
+    /// Resident bytes.
     pub memory: u64,
+    /// Bytes written.
     pub output: u64,
+    /// Whether all of standard error, of a conversation and of a failed run's output is kept, and not just a part.
+    pub keeps_all: bool,
 }
 
 impl Limits {
     /// For checkers, interactors, generators and brute forces.
-    pub const HELPER: Self = Self { time: Duration::from_secs(10), memory: 4 << 30, output: 256 << 20 };
+    pub const HELPER: Self =
+        Self { time: Duration::from_secs(10), memory: 4 << 30, output: 256 << 20, keeps_all: false };
 }
 
 /// How a run ended.
@@ -51,6 +58,13 @@ pub struct Ending {
     pub usage: Usage,
     /// The last part of it.
     pub stderr: Vec<u8>,
+}
+
+impl Ending {
+    /// Whether the process spent most of its time asleep or waiting for input.
+    pub fn was_idle(&self) -> bool {
+        self.usage.cpu < self.time / 2
+    }
 }
 
 pub struct Watch {
@@ -132,7 +146,8 @@ impl Watch {
         let crashed = self.status.filter(|status| !status.success()).map(|_| Verdict::RuntimeError);
         let (fault, time) = (self.broken_limit(Duration::ZERO).or(crashed), self.time());
         drop(self.process);
-        Ok(Ending { status: self.status, fault, time, usage: self.usage, stderr: tail(&self.stderr, STDERR_KEPT)? })
+        let stderr = tail(&self.stderr, if self.limits.keeps_all { STDERR_HELD } else { STDERR_KEPT })?;
+        Ok(Ending { status: self.status, fault, time, usage: self.usage, stderr })
     }
 }
 

@@ -53,12 +53,15 @@ pub const NOT_WRITTEN: &str = "the stress test is not written";
 
 /// Adds to an error the input on which it arose.
 pub fn on_input(error: Error, input: &[u8]) -> Error {
-    with_evidence(error, &Excerpt::head("input", input, 12))
+    let mut error = with_evidence(error, &Excerpt::head("input", input, 12));
+    error.input = Some(input.to_vec());
+    error
 }
 
-pub fn with_evidence(error: Error, evidence: &Excerpt) -> Error {
+pub fn with_evidence(mut error: Error, evidence: &Excerpt) -> Error {
     if error.message.starts_with(NOT_WRITTEN) {
         return error;
     }
-    Error::new(format!("{}\n{evidence}", error.message.trim_end()).trim_end(), error.help)
+    error.message = format!("{}\n{evidence}", error.message.trim_end()).trim_end().to_owned();
+    error
 }

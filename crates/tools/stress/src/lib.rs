@@ -35,6 +35,7 @@
 //! ```
 
 mod comparison;
+mod memory;
 mod problem;
 mod programs;
 mod remote;
@@ -57,7 +58,7 @@ pub use tape::Recorder;
 pub mod engine {
     pub use crate::comparison::{Case, Comparison, NOT_WRITTEN};
     pub use crate::programs::{BruteProgram, GeneratorProgram};
-    pub use crate::remote::Remote;
+    pub use crate::remote::{Listing, Remote};
     pub use crate::search::{Failure, Finding, Plan, Progress, search};
 }
 

@@ -5,13 +5,13 @@ use std::panic;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use cfkit_judge::{Error, Judge, Judgement, Program, Sample, Verdict};
+use cfkit_judge::{Error, Judge, Judgement, Program, Sample, Settings, Verdict};
 
 use crate::comparison::{Comparison, Recipe};
 use crate::search::{Failure, Plan, Progress, search, with_deep_stack};
-use crate::serve;
 use crate::tape::Recorder;
 use crate::typed::{Brute, Generator, Typed};
+use crate::{memory, serve};
 
 /// Under `cargo test`: the seed, and the cases of a comparison with one test in each and with many.
 const SEED: u64 = 1;
@@ -54,15 +54,24 @@ impl Problem {
     /// Checks that no sample fails, and that at least one is accepted.
     #[track_caller]
     pub fn samples(&self) {
+        if !serve::is_driven() {
+            let folder = Sample::folder(self.folder, self.binary);
+            let accepted = self.judge_all(set_up(Sample::all(&folder)));
+            assert!(accepted, "{} has no sample with an answer\nhelp: add 1.in and 1.out to it", folder.display());
+        }
+    }
+
+    /// Checks that no sample fails. It passes while there is nothing to judge: no sample, or no interactor yet.
+    #[track_caller]
+    pub fn samples_if_any(&self) {
         if serve::is_driven() {
             return;
         }
-        let (judge, folder) = (self.judge(), Sample::folder(self.folder, self.binary));
-        let mut accepted = false;
-        for Sample { name, input, expected, .. } in set_up(Sample::all(&folder)) {
-            accepted |= passes(&judge, &format!("sample {name}"), &input, expected.as_deref()) == Verdict::Accepted;
+        let (settings, samples) = (self.settings(), set_up(Sample::all(&Sample::folder(self.folder, self.binary))));
+        let lacks_interactor = settings.interactive && settings.interactor.is_none();
+        if !samples.is_empty() && !lacks_interactor {
+            self.judge_all(samples);
         }
-        assert!(accepted, "{} has no sample with an answer\nhelp: add 1.in and 1.out to it", folder.display());
     }
 
     /// Checks that the solution is accepted on this input, exactly as given.
@@ -102,7 +111,23 @@ impl Problem {
                 .into(),
             None => self.executable.into(),
         };
-        set_up(Judge::new(self.folder, &executable, self.target_dir))
+        set_up(Judge::with_settings(self.settings(), self.folder, &executable, self.target_dir))
+    }
+
+    #[track_caller]
+    fn settings(&self) -> Settings {
+        set_up(Settings::of_program(self.folder, "bin", self.binary))
+    }
+
+    /// Panics if a sample fails, and tells whether any was accepted.
+    #[track_caller]
+    fn judge_all(&self, samples: Vec<Sample>) -> bool {
+        let judge = self.judge();
+        let mut accepted = false;
+        for Sample { name, input, expected, .. } in samples {
+            accepted |= passes(&judge, &format!("sample {name}"), &input, expected.as_deref()) == Verdict::Accepted;
+        }
+        accepted
     }
 }
 
@@ -144,18 +169,25 @@ impl<T: Display> Stress<'_, T> {
     #[track_caller]
     fn expect_no_failure(&self, brute: Option<&Brute<T>>) {
         if serve::is_driven() {
-            if !self.full_size && self.problem.other_solution.is_none() {
-                serve::offer(&self.typed(brute), self.problem.binary);
+            match &self.problem.other_solution {
+                _ if self.full_size => {}
+                Some(file) => serve::mention_other_solution(self.problem.binary, file),
+                None => serve::offer(&self.typed(brute), self.problem.binary),
             }
         } else if let Some(Failure { case, judgement, .. }) = self.failure(brute) {
             let report = report("a generated input", &judgement, &case.input, case.expected.as_deref());
-            let help = if self.full_size { "look for a small one" } else { "save it as a sample" };
-            panic!("{report}help: {help} with `cfkit stress --seed {SEED}` in the problem's folder");
+            if let Some(file) = &self.problem.other_solution {
+                panic!("{file}: {report}");
+            }
+            let (help, binary) =
+                (if self.full_size { "look for a small one" } else { "save it as a sample" }, self.problem.binary);
+            panic!("{report}help: {help} with `cfkit stress --bin {binary} --seed {SEED}` in the problem's folder");
         }
     }
 
     #[track_caller]
     fn failure(&self, brute: Option<&Brute<T>>) -> Option<Failure> {
+        memory::cap();
         let comparison = self.typed(brute);
         if self.full_size {
             let case = set_up(with_deep_stack(|| comparison.make(&Recipe::Fresh { seed: SEED, run: u64::MAX }, true)));

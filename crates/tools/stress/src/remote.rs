@@ -1,6 +1,7 @@
 //! cfkit's side of a comparison in a test binary.
 //!
-//! The user's functions run in other processes, so one that hangs or overflows its stack can be reported.
+//! The user's functions run in other processes, so one that hangs, overflows its stack or takes too much
+//! memory can be reported.
 
 use std::io::{BufReader, PipeWriter};
 use std::path::{Path, PathBuf};
@@ -8,23 +9,23 @@ use std::process::Command;
 use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use cfkit_judge::{Error, Service, interrupted};
+use cfkit_judge::{Error, Limits, Service, interrupted};
 
 use crate::comparison::{Case, Comparison, Recipe, on_input, with_evidence};
+use crate::memory;
+use crate::typed::keep_to_size;
 use crate::wire::{self, Message};
 
-/// How long a generator and a brute force may take over one case.
-const PATIENCE: Duration = Duration::from_secs(10);
+/// How often a server's memory is looked at.
+const TICK: Duration = Duration::from_millis(10);
 /// How long to wait for tests that are no comparisons, once a comparison has been found.
 const LISTING_PATIENCE: Duration = Duration::from_secs(2);
 
 pub struct Remote {
     /// The name of the test function.
     pub test: String,
-    /// The binary that the comparison is about.
-    pub binary: String,
     ordinal: String,
     executable: PathBuf,
     problem: PathBuf,
@@ -37,27 +38,56 @@ struct Server {
     replies: Receiver<Message>,
 }
 
+/// What a test binary has for one of the package's binaries.
+#[derive(Default)]
+pub struct Listing {
+    pub comparisons: Vec<Remote>,
+    /// The tests that compare another solution, each with its file. Only `cargo test` runs them.
+    pub about_other_solutions: Vec<(String, String)>,
+}
+
+/// Why a server gave no reply.
+enum Silence {
+    Ended,
+    TooSlow,
+    TooMuchMemory,
+}
+
 impl Remote {
-    /// The comparisons in a test binary, by name; the ignored ones if there are no others.
-    pub fn all(executable: &Path, problem: &Path) -> Result<Vec<Self>, Error> {
-        let mut all = Vec::new();
+    /// The comparisons for `binary` in a test binary, by name; the ignored ones if there are no others.
+    pub fn list(executable: &Path, problem: &Path, binary: &str) -> Result<Listing, Error> {
+        let mut listing = Listing::default();
         for selection in [&[][..], &["--ignored"]] {
             // With more than one thread, each test's thread bears its name.
             let arguments = [selection, &["--test-threads=64"]].concat();
-            let server = Server::start(executable, problem, wire::LIST, &arguments)?;
-            while let Ok(message) = server.receive(if all.is_empty() { PATIENCE } else { LISTING_PATIENCE }) {
+            let mut server = Server::start(executable, problem, wire::LIST, &arguments)?;
+            let mut patience = Limits::HELPER.time;
+            while let Ok(message) = server.receive(patience) {
                 let texts: Vec<_> = message.iter().map(|part| String::from_utf8_lossy(part).into_owned()).collect();
-                if let Ok([test, ordinal, binary]) = <[String; 3]>::try_from(texts) {
-                    let (executable, problem) = (executable.to_owned(), problem.to_owned());
-                    all.push(Self { test, binary, ordinal, executable, problem, idle: Mutex::default() });
+                match &texts[..] {
+                    [test, ordinal, about] if about == binary => {
+                        listing.comparisons.push(Self {
+                            test: test.clone(),
+                            ordinal: ordinal.clone(),
+                            executable: executable.to_owned(),
+                            problem: problem.to_owned(),
+                            idle: Mutex::default(),
+                        });
+                        patience = LISTING_PATIENCE;
+                    }
+                    [test, _, about, file] if about == binary => {
+                        listing.about_other_solutions.push((test.clone(), file.clone()));
+                    }
+                    _ => {}
                 }
             }
-            if !all.is_empty() {
+            if !listing.comparisons.is_empty() {
                 break;
             }
         }
-        all.sort_by_key(|remote| (remote.test.clone(), remote.ordinal.clone()));
-        Ok(all)
+        listing.comparisons.sort_by_key(|remote| (remote.test.clone(), remote.ordinal.clone()));
+        listing.about_other_solutions.sort();
+        Ok(listing)
     }
 
     /// The outer error is how the server was lost.
@@ -72,10 +102,13 @@ impl Remote {
         };
         // A failure to send shows as a closed pipe below.
         let _ = wire::send(&server.requests, &wire::request(recipe, answered));
-        let reply = match server.receive(PATIENCE).map(wire::parse_reply) {
+        let reply = match server.receive(Limits::HELPER.time).map(wire::parse_reply) {
             Ok(Some(reply)) => reply,
-            Err(RecvTimeoutError::Timeout) => return Err(format!("it took over {} s", PATIENCE.as_secs())),
-            _ => return Err(format!("{}\n{}", server.service.ending(), server.service.stderr())),
+            Err(Silence::TooSlow) => return Err(format!("it took over {} s", Limits::HELPER.time.as_secs())),
+            Err(Silence::TooMuchMemory) => return Err(memory::excess()),
+            Ok(None) | Err(Silence::Ended) => {
+                return Err(format!("{}\n{}", server.service.ending(), server.service.stderr()));
+            }
         };
         // A panic's line is known only to standard error.
         let reply = reply.map_err(|error| with_evidence(error, &server.service.stderr()));
@@ -88,13 +121,26 @@ impl Remote {
 
 impl Comparison for Remote {
     fn make(&self, recipe: &Recipe, answered: bool) -> Result<Case, Error> {
-        self.ask(recipe, answered).unwrap_or_else(|how| {
-            let help = "mend it in tests/stress.rs, or generate smaller cases; the solution is not at fault";
-            Err(match answered.then(|| self.ask(recipe, false)) {
-                Some(Ok(Ok(case))) => on_input(Error::new(format!("the brute force failed: {how}"), help), &case.input),
-                _ => Error::new(format!("the generator failed: {how}"), help),
-            })
-        })
+        // If the generator alone gives an input, the fault is the brute force's.
+        let input = || match answered.then(|| self.ask(recipe, false)) {
+            Some(Ok(Ok(case))) => Some(case.input),
+            _ => None,
+        };
+        match self.ask(recipe, answered) {
+            // A workspace's copy of this crate may be too old to have the limit itself.
+            Ok(Ok(case)) => keep_to_size("generator", &case.input).map(|()| case),
+            Ok(Err(mut error)) => {
+                error.input = input();
+                Err(error)
+            }
+            Err(how) => {
+                let help = "fix it in tests/stress.rs, or generate smaller cases; the solution is not at fault";
+                Err(match input() {
+                    Some(input) => on_input(Error::new(format!("the brute force failed: {how}"), help), &input),
+                    None => Error::new(format!("the generator failed: {how}"), help),
+                })
+            }
+        }
     }
 }
 
@@ -111,13 +157,19 @@ impl Server {
         started.map_err(|cause| Error::new(format!("cannot run {}: {cause}", executable.display()), "try fewer --jobs"))
     }
 
-    fn receive(&self, patience: Duration) -> Result<Message, RecvTimeoutError> {
-        let since = Instant::now();
-        loop {
-            match self.replies.recv_timeout(Duration::from_millis(50)) {
-                Err(RecvTimeoutError::Timeout) if since.elapsed() < patience && !interrupted() => {}
-                result => return result,
+    /// Ticks are counted in place of reading the clock, so that a pause by Ctrl-Z counts as one.
+    fn receive(&mut self, patience: Duration) -> Result<Message, Silence> {
+        for _ in 0..patience.as_millis() / TICK.as_millis() {
+            match self.replies.recv_timeout(TICK) {
+                Ok(message) => return Ok(message),
+                Err(RecvTimeoutError::Disconnected) => return Err(Silence::Ended),
+                Err(RecvTimeoutError::Timeout) if interrupted() => break,
+                Err(RecvTimeoutError::Timeout) if self.service.memory() > Limits::HELPER.memory => {
+                    return Err(Silence::TooMuchMemory);
+                }
+                Err(RecvTimeoutError::Timeout) => {}
             }
         }
+        Err(Silence::TooSlow)
     }
 }

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 use std::{panic, thread};
 
-use cfkit_judge::{Error, Judge, Judgement, Verdict, interrupted};
+use cfkit_judge::{Error, Judge, Judgement, STACK_BYTES, Verdict, interrupted};
 
 use crate::comparison::{Case, Comparison, Recipe, on_input};
 use crate::shrink::{self, Trial};
@@ -182,7 +182,7 @@ impl Search<'_> {
 
 /// A brute force may recurse as deeply as a solution.
 fn deep_thread() -> thread::Builder {
-    thread::Builder::new().name("stress".to_owned()).stack_size(256 << 20)
+    thread::Builder::new().name("stress".to_owned()).stack_size(STACK_BYTES as usize)
 }
 
 pub fn with_deep_stack<R: Send>(work: impl FnOnce() -> R + Send) -> R {

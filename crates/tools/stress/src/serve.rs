@@ -17,12 +17,22 @@ pub fn is_driven() -> bool {
     env::var_os(wire::VARIABLE).is_some()
 }
 
+/// Tells `cfkit stress` of a comparison that it does not run, since it is about the solution in `file`.
+pub fn mention_other_solution(binary: &str, file: &str) {
+    if env::var(wire::VARIABLE).is_ok_and(|wanted| wanted == wire::LIST) {
+        let _ = wire::send(io::stdout().lock(), &[test_name().into(), Vec::new(), binary.into(), file.into()]);
+    }
+}
+
+fn test_name() -> String {
+    thread::current().name().unwrap_or_default().to_owned()
+}
+
 pub fn offer(comparison: &dyn Comparison, binary: &str) {
     let ordinal = REACHED.replace(REACHED.get() + 1).to_string();
     let wanted = env::var(wire::VARIABLE).unwrap_or_default();
     if wanted == wire::LIST {
-        let test = thread::current().name().unwrap_or_default().to_owned();
-        let _ = wire::send(io::stdout().lock(), &[test.into(), ordinal.into(), binary.into()]);
+        let _ = wire::send(io::stdout().lock(), &[test_name().into(), ordinal.into(), binary.into()]);
     } else if wanted == ordinal {
         with_deep_stack(|| {
             let mut requests = io::stdin().lock();

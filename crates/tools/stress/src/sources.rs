@@ -9,7 +9,7 @@ macro_rules! sources {
 /// The manifest expects cfkit-judge in `../judge`.
 #[rustfmt::skip]
 pub const SOURCES: &[(&str, &str)] = sources![
-    "comparison.rs", "lib.rs", "problem.rs", "programs.rs", "remote.rs", "search.rs", "serve.rs", "shrink.rs",
+    "comparison.rs", "lib.rs", "memory.rs", "problem.rs", "programs.rs", "remote.rs", "search.rs", "serve.rs", "shrink.rs",
     "shrink/tests.rs", "sources.rs", "tape.rs", "typed.rs", "wire.rs"
 ];
 

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt::Display;
 use std::panic::{self, AssertUnwindSafe};
 
-use cfkit_judge::{Error, tidy};
+use cfkit_judge::{Error, Limits, tidy};
 
 use crate::comparison::{Case, Comparison, NOT_WRITTEN, Recipe, on_input};
 use crate::tape::{MOST_DRAWS, Overrun, Recorder, SplitMix};
@@ -44,9 +44,19 @@ impl<T: Display> Comparison for Typed<'_, T> {
             }
             input.extend(text);
             tapes.push(recorder.into_tape());
+            keep_to_size("generator", &input)?;
+            expected.as_ref().map_or(Ok(()), |(_, expected)| keep_to_size("brute force", expected))?;
         }
         Ok(Case { input, expected: expected.map(|(_, expected)| expected), tapes })
     }
+}
+
+pub fn keep_to_size(role: &str, text: &[u8]) -> Result<(), Error> {
+    if text.len() as u64 > Limits::HELPER.output {
+        let message = format!("the {role} failed: it made over {} MB of text", Limits::HELPER.output >> 20);
+        return Err(Error::new(message, "generate smaller cases in tests/stress.rs; the solution is not at fault"));
+    }
+    Ok(())
 }
 
 fn guard<R>(role: &str, work: impl FnOnce() -> R) -> Result<R, Error> {
@@ -64,6 +74,6 @@ fn explain(role: &str, payload: &(dyn Any + Send)) -> Error {
         let message = format!("{NOT_WRITTEN}: its {role} is still a `todo!()`");
         Error::new(message, format!("write the {role} in tests/stress.rs{other}"))
     } else {
-        Error::new(format!("the {role} failed: {text}"), "mend it in tests/stress.rs; the solution is not at fault")
+        Error::new(format!("the {role} failed: {text}"), "fix it in tests/stress.rs; the solution is not at fault")
     }
 }

@@ -1,12 +1,11 @@
 //! `cfkit init`: a workspace of one's own.
 
 use std::fs;
-use std::path::{Path, PathBuf};
-
-use anstream::println;
+use std::path::PathBuf;
 
 use crate::error::{Error, Result};
-use crate::{files, scaffold, ui};
+use crate::ui::{self, println};
+use crate::{files, scaffold, tools};
 
 /// Start a workspace of your own
 #[derive(clap::Args)]
@@ -15,7 +14,7 @@ Examples:
   cfkit init ~/cf
   cfkit init .
 
-The workspace gets its own copy of the stress-testing library, in crates/tools.")]
+The workspace gets its own copy of the testing libraries, in crates/tools. `cfkit upgrade` renews it.")]
 pub struct Args {
     /// A folder that is new, or has no Cargo.toml yet
     dir: PathBuf,
@@ -34,18 +33,16 @@ pub fn run(Args { dir }: Args) -> Result<()> {
         let message = format!("Cargo would take the `[` in {} for the start of a pattern", absolute.display());
         return Err(Error::setup(message, "choose a path without square brackets"));
     }
-    let tools = [("crates/tools/judge", cfkit_judge::SOURCES), ("crates/tools/stress", cfkit_stress::SOURCES)];
-    let mut sources = Vec::new();
-    for (folder, files) in tools {
-        sources.extend(files.iter().map(|&(path, text)| (dir.join(folder).join(path), text)));
-    }
     // A file that is already right was left by a run that stopped half way.
-    let differs = |path: &Path, text: &str| path.exists() && fs::read(path).ok().as_deref() != Some(text.as_bytes());
-    if let Some((path, _)) = sources.iter().find(|(path, text)| differs(path, text)) {
-        return Err(Error::setup(format!("{} is in the way", ui::path(path)), "move it, or name another folder"));
+    let tools = dir.join(tools::FOLDER);
+    for (name, text) in tools::sources() {
+        let path = tools.join(name);
+        if path.exists() && fs::read(&path).ok().as_deref() != Some(text.as_bytes()) {
+            return Err(Error::setup(format!("{} is in the way", ui::path(&path)), "move it, or name another folder"));
+        }
     }
 
-    sources.iter().try_for_each(|(path, text)| files::write_atomic(path, text))?;
+    tools::install(&tools)?;
     let ignore = dir.join(".gitignore");
     if ignore.exists() {
         ui::note(format!("{} was kept; it should list /target/ and /submissions/", ui::path(&ignore)));

@@ -1,19 +1,21 @@
 //! `cfkit listen`: problem crates from the Competitive Companion extension.
 
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::thread;
 
-use anstream::println;
 use serde_json::json;
 
 use crate::companion::Task;
 use crate::error::{Error, Result};
 use crate::http::{Refusal, Request, Server};
-use crate::solution::{Choice, Solution, cargo};
+use crate::problem::Selection;
+use crate::scaffold::{self, Outcome};
 use crate::statement::clean_title;
-use crate::workspace::{Package, Workspace};
-use crate::{cph, scaffold, ui};
+use crate::ui::{self, println};
+use crate::workspace::Workspace;
+use crate::{build, cph, editor, tools};
 
 /// Take problems and contests from the Competitive Companion browser extension
 #[derive(clap::Args)]
@@ -35,11 +37,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    Workspace::find()?;
+    let workspace = Workspace::find()?;
     let if_taken =
         "stop the other listener, or pass another port that the extension sends to: --port 10045, 10042 or 6174";
     let server = Server::bind(args.port, if_taken)?;
     println!("listening on localhost:{}; click Competitive Companion on a problem or a contest", server.port);
+    tools::advice(&workspace).inspect(|advice| ui::note(advice));
 
     // The extension waits half a second and never retries, so its request is answered first and acted on here.
     let (sender, inbox) = mpsc::channel();
@@ -73,8 +76,17 @@ pub fn run(args: Args) -> Result<()> {
         let mut tally = batches.remove(&id).unwrap_or_default();
         tally.arrived += 1;
         match scaffold::receive(&task.into_statement()) {
-            Ok(package) if std::mem::take(&mut cold) => _ = thread::spawn(move || warm_up(&package)),
-            Ok(_) => {}
+            Ok(received) => {
+                if received.outcome == Outcome::Created && tally.first_created.is_none() {
+                    if !args.once {
+                        editor::open_beside(&workspace, &received.source);
+                    }
+                    tally.first_created = Some(received.source.clone());
+                }
+                if std::mem::take(&mut cold) {
+                    thread::spawn(move || warm_up(&received.source));
+                }
+            }
             Err(error) => {
                 error.print();
                 tally.lost += 1;
@@ -84,10 +96,12 @@ pub fn run(args: Args) -> Result<()> {
             batches.insert(id, tally);
             continue;
         }
-        match tally.report() {
-            outcome if args.once => return outcome,
-            outcome => outcome.unwrap_or_else(|error| error.print()),
+        let outcome = tally.report();
+        if args.once {
+            tally.first_created.inspect(|source| editor::open_and_wait(&workspace, source));
+            return outcome;
         }
+        outcome.unwrap_or_else(|error| error.print());
     }
     Ok(())
 }
@@ -104,14 +118,10 @@ fn read_task(request: &Request) -> std::result::Result<Task, Refusal> {
 }
 
 /// Compiles the dependencies while the user reads the statement. A failure is left for `cfkit test` to explain.
-fn warm_up(package: &Package) -> Result<()> {
-    let (workspace, solution) = (Workspace::find()?, Solution::one(package, &Choice::default())?);
-    let builds =
-        |targets| cargo("build", &workspace, &solution).arg(targets).output().is_ok_and(|it| it.status.success());
-    if builds("--bins") && builds("--tests") {
+fn warm_up(source: &Path) {
+    if Selection::of_path(source).one().is_ok_and(|problem| build::warm_up(&problem)) {
         println!("the dependencies are compiled");
     }
-    Ok(())
 }
 
 /// How one click's problems have fared.
@@ -119,13 +129,15 @@ fn warm_up(package: &Package) -> Result<()> {
 struct Tally {
     arrived: usize,
     lost: usize,
+    /// The one that the editor opens.
+    first_created: Option<PathBuf>,
 }
 
 impl Tally {
     fn report(&self) -> Result<()> {
-        let Self { arrived, lost } = *self;
+        let Self { arrived, lost, .. } = *self;
         if lost > 0 {
-            return Err(Error::setup(format!("{lost} of {arrived} could not be saved"), "mend that, and click again"));
+            return Err(Error::setup(format!("{lost} of {arrived} could not be saved"), "fix that, and click again"));
         }
         if arrived > 1 {
             println!("all {arrived} problems are here");

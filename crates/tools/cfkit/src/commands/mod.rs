@@ -1,12 +1,16 @@
 //! One module per command, each with its `Args` and a `run`.
 
+mod add;
 mod bundle;
+pub mod completions;
 mod init;
 mod listen;
 mod new;
+mod run;
 mod stress;
 mod submit;
 mod test;
+mod upgrade;
 
 use crate::error::Result;
 
@@ -15,10 +19,14 @@ pub enum Command {
     Init(init::Args),
     New(new::Args),
     Listen(listen::Args),
+    Run(run::Args),
     Test(test::Args),
+    Add(add::Args),
     Stress(stress::Args),
     Bundle(bundle::Args),
     Submit(submit::Args),
+    Upgrade(upgrade::Args),
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -27,10 +35,14 @@ impl Command {
             Self::Init(args) => init::run(args),
             Self::New(args) => new::run(args),
             Self::Listen(args) => listen::run(args),
+            Self::Run(args) => run::run(args),
             Self::Test(args) => test::run(args),
+            Self::Add(args) => add::run(args),
             Self::Stress(args) => stress::run(args),
             Self::Bundle(args) => bundle::run(args),
             Self::Submit(args) => submit::run(args),
+            Self::Upgrade(args) => upgrade::run(args),
+            Self::Completions(args) => completions::run(args),
         }
     }
 }

@@ -1,11 +1,13 @@
-//! `cfkit new`: problem crates from ids and addresses.
+//! `cfkit new`: problem crates from ids and URLs.
 
 use crate::codeforces::Link;
 use crate::error::{Error, Result};
-use crate::scaffold;
+use crate::scaffold::{self, Outcome};
 use crate::statement::Statement;
+use crate::workspace::Workspace;
+use crate::{editor, tools, ui};
 
-/// Start problems from their ids or addresses
+/// Start problems from their ids or URLs
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -15,20 +17,26 @@ Examples:
 
 Nothing is downloaded. Put samples in the crate's samples/ folder as 1.in and 1.out, or use `cfkit listen`.")]
 pub struct Args {
-    /// A Codeforces id, or the address of a problem's page
+    /// A Codeforces id, or the URL of a problem's page
     #[arg(value_name = "ID|URL", required = true)]
     problems: Vec<String>,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let links = args.problems.iter().map(|problem| parse(problem.trim())).collect::<Result<Vec<_>>>()?;
-    links.iter().try_for_each(|link| scaffold::receive(&Statement::from_link(link)).map(drop))
+    let all = links.iter().map(|link| scaffold::receive(&Statement::from_link(link))).collect::<Result<Vec<_>>>()?;
+    let workspace = Workspace::find()?;
+    tools::advice(&workspace).inspect(|advice| ui::note(advice));
+    if let Some(first) = all.iter().find(|received| received.outcome == Outcome::Created) {
+        editor::open_and_wait(&workspace, &first.source);
+    }
+    Ok(())
 }
 
 fn parse(problem: &str) -> Result<Link> {
     Link::from_id(problem).or_else(|| Link::from_url(problem, None)).ok_or_else(|| {
         Error::setup(
-            format!("{problem:?} is neither the id nor the address of a Codeforces problem"),
+            format!("{problem:?} is neither the id nor the URL of a Codeforces problem"),
             "give the contest and the index, as in `1379F2`; `cfkit listen` takes whole contests and other judges",
         )
     })

@@ -5,26 +5,28 @@ mod report;
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{env, thread};
 
 use cfkit_judge::{Judge, Program};
-use cfkit_stress::engine::{BruteProgram, Comparison, GeneratorProgram, NOT_WRITTEN, Plan, Progress, Remote, search};
+use cfkit_stress::engine::{
+    BruteProgram, Comparison, GeneratorProgram, Listing, NOT_WRITTEN, Plan, Progress, Remote, search,
+};
 use clap::value_parser;
 
 use self::report::Report;
+use crate::build::{Extra, build};
 use crate::error::{Error, Result};
-use crate::solution::{Choice, Extra, Solution, build};
-use crate::verdicts::prepare_judge;
-use crate::workspace::Workspace;
+use crate::problem::{Problem, Selection};
+use crate::workspace::current_dir;
 use crate::{interrupt, ui};
 
 /// Find a small input on which a solution fails, and save it as a sample
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A package name or a Codeforces id [default: this folder's problem]
-    problem: Option<String>,
+    #[command(flatten)]
+    selection: Selection,
     /// How many inputs to try in all [default: as many as fit in 10 seconds]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=i64::MAX as u64))]
     cases: Option<u64>,
@@ -40,8 +42,6 @@ pub struct Args {
     /// A brute force that reads the input and prints the answer: a command, or a .rs, .cpp or .py file
     #[arg(long, value_name = "CMD")]
     brute: Option<String>,
-    #[command(flatten)]
-    choice: Choice,
 }
 
 const EXAMPLES: &str = "\
@@ -53,34 +53,33 @@ Examples:
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 pub fn run(args: Args) -> Result<()> {
-    let workspace = Workspace::find()?;
-    let solution = Solution::one(&workspace.problem(args.problem.as_deref())?, &args.choice)?;
-    interrupt::catching(|| stress(&workspace, &solution, &args))
+    let problem = args.selection.one()?;
+    interrupt::catching(|| stress(&problem, &args))
 }
 
-fn stress(workspace: &Workspace, solution: &Solution, args: &Args) -> Result<()> {
-    let (problem, target_dir) = (&solution.package.dir, workspace.target_dir()?);
-    let has_test = ["tests/stress.rs", "tests/stress/main.rs"].iter().any(|file| problem.join(file).is_file());
+fn stress(problem: &Problem, args: &Args) -> Result<()> {
+    let package = &problem.package.dir;
+    let has_test = ["tests/stress.rs", "tests/stress/main.rs"].iter().any(|file| package.join(file).is_file());
     if args.generator.is_none() && !has_test {
         let help = "write it, or give programs, as in `--gen gen.py --brute brute.rs`";
-        return Err(Error::setup(format!("{} has no tests/stress.rs", solution.package.name), help));
+        return Err(Error::setup(format!("{} has no tests/stress.rs", problem.package.name), help));
     }
-    let built = build(workspace, solution, if args.generator.is_some() { Extra::Nothing } else { Extra::StressTest })?;
-    let judge = prepare_judge(workspace, solution, &built.executable)?;
+    let built = build(problem, if args.generator.is_some() { Extra::Nothing } else { Extra::StressTest })?;
+    let judge = problem.judge(&built.executable)?;
 
-    let here = env::current_dir().map_err(|cause| Error::io("open", Path::new("."), cause))?;
-    let mut folders = vec![here.as_path(), problem];
+    let here = current_dir()?;
+    let mut folders = vec![here.as_path(), &problem.folder, package];
     folders.dedup();
     let program = |role, text: &String| {
         let _progress = ui::Progress::start(format!("preparing the {role}"));
-        Program::find(role, text, &folders, problem, &target_dir)
+        Program::find(role, text, &folders, package, &problem.workspace.target_dir)
     };
     let brute = args.brute.as_ref().map(|text| program("brute force", text)).transpose()?;
     let mut tests = Vec::new();
     let generators = match &args.generator {
         Some(text) => vec![Box::new(GeneratorProgram(program("generator", text)?)) as Box<dyn Comparison>],
         None => {
-            let remotes = comparisons_in(built.stress_test.as_deref(), solution)?;
+            let remotes = comparisons_in(built.stress_test.as_deref(), problem)?;
             tests.extend(remotes.iter().map(|remote| remote.test.clone()));
             remotes.into_iter().map(|remote| Box::new(remote) as _).collect()
         }
@@ -98,29 +97,25 @@ fn stress(workspace: &Workspace, solution: &Solution, args: &Args) -> Result<()>
         time: if args.cases.is_some() { Duration::MAX } else { DEFAULT_TIME },
         jobs: args.jobs.map_or_else(|| thread::available_parallelism().map_or(1, usize::from), usize::from),
     };
-    let report = Report {
-        workspace,
-        solution,
-        args,
-        tests,
-        seed: plan.seed,
-        progress: Progress::default(),
-        started: Instant::now(),
-    };
+    let report =
+        Report { problem, args, tests, seed: plan.seed, progress: Progress::default(), started: Instant::now() };
     search_and_report(&judge, &Vec::from_iter(comparisons.iter().map(Box::as_ref)), &plan, &report)
 }
 
-fn comparisons_in(test: Option<&Path>, solution: &Solution) -> Result<Vec<Remote>> {
-    let mut all = test.map_or(Ok(Vec::new()), |test| Remote::all(test, &solution.package.dir))?;
-    all.retain(|remote| remote.binary == solution.name);
-    if all.is_empty() {
-        let name = if solution.name == solution.package.name { String::new() } else { format!("{:?}", solution.name) };
+fn comparisons_in(test: Option<&Path>, problem: &Problem) -> Result<Vec<Remote>> {
+    let (package, binary) = (&problem.package, &problem.program.name);
+    let listing = test.map_or(Ok(Listing::default()), |test| Remote::list(test, &package.dir, binary))?;
+    for (test, file) in &listing.about_other_solutions {
+        ui::note(format!("`{test}` was skipped, as it tests {file}; `cargo test -p {} {test}` runs it", package.name));
+    }
+    if listing.comparisons.is_empty() {
+        let name = if *binary == package.name { String::new() } else { format!("{binary:?}") };
         return Err(Error::setup(
-            format!("{NOT_WRITTEN}: tests/stress.rs has no comparison for {}", solution.name),
+            format!("{NOT_WRITTEN}: tests/stress.rs has no comparison for {binary}"),
             format!("add a #[test] that calls `problem!({name}).stress(generate).against(brute)`"),
         ));
     }
-    Ok(all)
+    Ok(listing.comparisons)
 }
 
 fn search_and_report(judge: &Judge, comparisons: &[&dyn Comparison], plan: &Plan, report: &Report) -> Result<()> {

@@ -1,36 +1,49 @@
 //! `cfkit test`: build a solution, and judge it on its samples.
 
-use anstream::println;
+mod watch;
 
-use crate::batch::Batch;
+use crate::build::{Extra, build};
 use crate::error::Result;
+use crate::evidence::Detail;
 use crate::interrupt;
-use crate::solution::{Choice, Extra, Solution, build};
-use crate::verdicts::judge_samples;
-use crate::workspace::Workspace;
+use crate::problem::{Problem, Selection};
+use crate::ui::{self, paint, println};
+use crate::verdicts::{Judged, conclude, judge_samples};
 
 /// Build a solution, and judge it on its samples
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A package name or a Codeforces id [default: this folder's problem, or at the root every problem]
-    problem: Option<String>,
     #[command(flatten)]
-    choice: Choice,
+    selection: Selection,
+    /// Judge only this sample, and show all of its input, output and stderr
+    #[arg(short, long, value_name = "NAME")]
+    sample: Option<String>,
+    /// Judge again each time that you save
+    #[arg(short, long)]
+    watch: bool,
 }
 
 const EXAMPLES: &str = "\
 Examples:
-  cfkit test 445A             judge each samples/NAME.in against NAME.out
-  cfkit test abc300 --bin c   one of several binaries, on samples/c/";
+  cfkit test c              judge problem C on each samples/NAME.in and NAME.out
+  cfkit test c --sample 2   see everything about one sample
+  cfkit test --watch        at the root, judge whichever problem you save
+  cfkit test                at the root, every problem";
 
-pub fn run(args: Args) -> Result<()> {
-    let workspace = Workspace::find()?;
-    let batch = Batch::new(workspace.problems(args.problem.as_deref())?, &args.choice);
-    let test = |solution: Solution| {
-        judge_samples(&workspace, &solution, &build(&workspace, &solution, Extra::Nothing)?.executable)
+pub fn run(Args { selection, sample, watch }: Args) -> Result<()> {
+    let test = |problem: &Problem| match &sample {
+        Some(name) => test_one(problem, name),
+        None => test_all(problem),
     };
     interrupt::catching(|| {
+        if watch {
+            return watch::run(&selection, test);
+        }
+        if sample.is_some() {
+            return test(&selection.one()?);
+        }
+        let batch = selection.all()?;
         let count = batch.count();
         batch.run("test", "did not pass", test, || println!())?;
         if count > 1 {
@@ -38,4 +51,23 @@ pub fn run(args: Args) -> Result<()> {
         }
         Ok(())
     })
+}
+
+fn test_all(problem: &Problem) -> Result<()> {
+    let built = build(problem, Extra::Nothing)?;
+    let all = judge_samples(problem, &problem.judge(&built.executable)?)?;
+    println!("{}", conclude(problem, &all)?);
+    Ok(())
+}
+
+fn test_one(problem: &Problem, name: &str) -> Result<()> {
+    let sample = problem.sample(name)?;
+    let built = build(problem, Extra::Nothing)?;
+    let judge = problem.judge(&built.executable)?.keeping_all();
+    println!("{}", paint(ui::BOLD, problem.arguments()));
+    let judged = Judged::run(&judge, sample)?;
+    judged.print_row(0, None);
+    judged.print_evidence(problem, Detail::Whole);
+    println!("{}", conclude(problem, &[judged])?);
+    Ok(())
 }

@@ -1,65 +1,87 @@
 //! A problem's `Cargo.toml`. Values go through a TOML writer, so that text from a page stays text.
 
-use std::fs;
 use std::path::Path;
 
-use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike, Value};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, TableLike, Value};
 
 use super::NEW_WORKSPACE;
 use super::members::relative;
 use crate::error::{Error, Result};
+use crate::files;
 use crate::statement::Statement;
+use crate::tools::{Library, STRESS_CRATE};
 use crate::workspace::{Manifest, Workspace};
 
-const STRESS_CRATE: &str = "cfkit-stress";
 const HELPERS_DIR: &str = "crates/helpers";
-const SETTINGS: [&str; 3] = ["package", "metadata", "cfkit"];
 
-/// The manifest of a new crate in `dir`: the template's own, if it has one, with everything added that it lacks.
-pub fn start(workspace: &Workspace, name: &str, dir: &Path, template: Option<&[u8]>) -> Result<DocumentMut> {
-    let invalid = |cause| Error::setup(format!("the template's Cargo.toml: {cause}"), "correct that line");
-    let mut document: DocumentMut = String::from_utf8_lossy(template.unwrap_or_default()).parse().map_err(invalid)?;
-    let defaults: DocumentMut = NEW_WORKSPACE.parse().expect("the built-in manifest is valid");
-    let shared = |section: &str, key: &str| {
-        let declared = workspace.manifest.get(&["workspace", section, key]).is_some();
-        if declared { inherited() } else { defaults["workspace"][section][key].clone() }
-    };
-
-    let package = table(&mut document, &["package"])?;
+/// The manifest of a new crate in `dir`: the template's own, if it has one, with what it lacks of `[package]`.
+pub fn start(workspace: &Workspace, name: &str, dir: &Path, template: Option<&[u8]>) -> Result<Manifest> {
+    let invalid = |cause| Error::setup(format!("the template's Cargo.toml: {cause}"), "");
+    let document = String::from_utf8_lossy(template.unwrap_or_default()).parse().map_err(invalid)?;
+    let mut manifest = Manifest { dir: dir.to_owned(), document };
+    let package = manifest.table(&["package"])?;
     package.insert("name", name.into());
     for key in ["edition", "rust-version"] {
-        package.entry(key).or_insert(shared("package", key));
+        package.entry(key).or_insert(shared(workspace, "package", key));
     }
-    table(&mut document, &SETTINGS)?;
+    Ok(manifest)
+}
 
+/// Adds those of the usual dependencies that the manifest lacks, for a solution that starts as `main`.
+pub fn add_dependencies(workspace: &Workspace, manifest: &mut Manifest, main: &[u8]) -> Result<()> {
+    let dir = manifest.dir.clone();
     let declared = workspace.manifest.get(&["workspace", "dependencies"]).and_then(Item::as_table_like);
     let declared = declared.into_iter().flat_map(|table| table.iter()).map(|(key, _)| key);
-    let dependencies = table(&mut document, &["dependencies"])?;
+    let dependencies = manifest.table(&["dependencies"])?;
     for key in ["itertools", "proconio", "rand"].into_iter().chain(declared).filter(|key| !key.starts_with("cfkit")) {
-        dependencies.entry(key).or_insert(shared("dependencies", key));
+        dependencies.entry(key).or_insert(shared(workspace, "dependencies", key));
     }
     let declared_paths: Vec<_> = workspace.manifest.path_dependencies().collect();
     for helper in helpers(workspace)?.iter().filter(|helper| !declared_paths.contains(&helper.dir)) {
-        let by_path = InlineTable::from_iter([("path", relative(dir, &helper.dir))]);
+        let by_path = InlineTable::from_iter([("path", relative(&dir, &helper.dir))]);
         dependencies.entry(helper.name().unwrap_or_default()).or_insert(by_path.into());
     }
-    if can_stress(workspace) {
-        table(&mut document, &["dev-dependencies"])?.entry(STRESS_CRATE).or_insert(inherited());
+    if String::from_utf8_lossy(main).contains("#[fastout]") {
+        let proconio = dependencies.get_mut("proconio").expect("it was added above");
+        let in_workspace = workspace.manifest.get(&["workspace", "dependencies", "proconio"]);
+        let inherits_feature = proconio.get("workspace").is_some() && in_workspace.is_some_and(has_derive);
+        if !inherits_feature && !has_derive(proconio) {
+            add_derive(proconio);
+        }
     }
-    Ok(document)
+    if Library::of(workspace) != Library::Missing {
+        manifest.table(&["dev-dependencies"])?.entry(STRESS_CRATE).or_insert(inherited());
+    }
+    Ok(())
 }
 
-pub fn can_stress(workspace: &Workspace) -> bool {
-    workspace.manifest.get(&["workspace", "dependencies", STRESS_CRATE]).is_some()
+/// The workspace's value if it declares one, and otherwise that of a new workspace.
+fn shared(workspace: &Workspace, section: &str, key: &str) -> Item {
+    if workspace.manifest.get(&["workspace", section, key]).is_some() {
+        return inherited();
+    }
+    let defaults: DocumentMut = NEW_WORKSPACE.parse().expect("the built-in manifest is valid");
+    defaults["workspace"][section][key].clone()
 }
 
-/// Adds the title and the settings that the manifest lacks, and returns whether there were any.
-pub fn fill(document: &mut DocumentMut, statement: &Statement, notes: &mut Vec<String>) -> Result<bool> {
-    let before = document.to_string();
-    if let Some(title) = &statement.title {
-        table(document, &["package"])?.entry("description").or_insert(title.into());
+/// Whether a dependency on proconio has the feature that `#[fastout]` needs.
+fn has_derive(proconio: &Item) -> bool {
+    let features = proconio.get("features").and_then(Item::as_array);
+    features.is_some_and(|features| features.iter().any(|feature| feature.as_str() == Some("derive")))
+}
+
+fn add_derive(proconio: &mut Item) {
+    if let Some(version) = proconio.as_str() {
+        *proconio = InlineTable::from_iter([("version", version)]).into();
     }
-    let settings = table(document, &SETTINGS)?;
+    let features = proconio.as_table_like_mut().map(|table| table.entry("features").or_insert(Array::new().into()));
+    if let Some(features) = features.and_then(Item::as_array_mut) {
+        features.push("derive");
+    }
+}
+
+/// Adds the settings that the table lacks.
+pub fn fill_settings(settings: &mut dyn TableLike, statement: &Statement, notes: &mut Vec<String>) {
     if let Some(url) = &statement.url {
         settings.entry("url").or_insert(url.into());
     }
@@ -85,20 +107,12 @@ pub fn fill(document: &mut DocumentMut, statement: &Statement, notes: &mut Vec<S
             notes.push("the answers have decimals; if an error is allowed, set `checker = \"float:1e-6\"`".to_owned());
         }
     }
-    Ok(document.to_string() != before)
-}
-
-/// Whether a crate was made from this statement.
-pub fn describes(manifest: &Manifest, statement: &Statement) -> bool {
-    manifest.text(&["package", "metadata", "cfkit", "url"]) == statement.url.as_deref()
-        && manifest.text(&["package", "description"]) == statement.title.as_deref()
 }
 
 /// The libraries in the helpers' folder.
 fn helpers(workspace: &Workspace) -> Result<Vec<Manifest>> {
-    let entries = fs::read_dir(workspace.root.join(HELPERS_DIR)).into_iter().flatten().flatten();
-    let mut dirs: Vec<_> = entries.map(|entry| entry.path()).filter(|dir| dir.join("Cargo.toml").is_file()).collect();
-    dirs.sort();
+    let mut dirs = files::list(&workspace.root.join(HELPERS_DIR));
+    dirs.retain(|dir| dir.join("Cargo.toml").is_file());
     let mut helpers = dirs.iter().map(|dir| Manifest::read(dir)).collect::<Result<Vec<_>>>()?;
     helpers.retain(|it| it.name().is_some() && (it.get(&["lib"]).is_some() || it.dir.join("src/lib.rs").is_file()));
     Ok(helpers)
@@ -109,16 +123,4 @@ fn inherited() -> Item {
     let mut table = InlineTable::from_iter([("workspace", true)]);
     table.set_dotted(true);
     table.into()
-}
-
-/// The table at `keys`, made if need be.
-fn table<'a>(document: &'a mut DocumentMut, keys: &[&str]) -> Result<&'a mut dyn TableLike> {
-    let mut table: &mut dyn TableLike = document.as_table_mut();
-    for key in keys {
-        let mut empty = Table::new();
-        empty.set_implicit(true);
-        let not_table = || Error::setup(format!("`{key}` in the problem's Cargo.toml is not a table"), "make it one");
-        table = table.entry(key).or_insert(Item::Table(empty)).as_table_like_mut().ok_or_else(not_table)?;
-    }
-    Ok(table)
 }

@@ -2,11 +2,11 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use toml_edit::{Array, Item, Table};
+use toml_edit::Array;
 
 use crate::error::{Error, Result};
+use crate::ui;
 use crate::workspace::Workspace;
-use crate::{files, ui};
 
 /// The folder for new problems: the `problems` setting, or else the first `FOLDER/*` in `members`, or else the root.
 pub fn home(workspace: &Workspace) -> PathBuf {
@@ -23,14 +23,13 @@ pub fn enrol(workspace: &Workspace, dir: &Path, notes: &mut Vec<String>) -> Resu
     if workspace.has_member(dir)? {
         return Ok(());
     }
-    let mut document = workspace.manifest.document.clone();
-    let table = document.entry("workspace").or_insert(Item::Table(Table::new())).as_table_like_mut();
-    let members = table.and_then(|table| table.entry("members").or_insert(Array::new().into()).as_array_mut());
+    let mut manifest = workspace.manifest.clone();
+    let members = manifest.table(&["workspace"])?.entry("members").or_insert(Array::new().into()).as_array_mut();
     let file = ui::path(&workspace.manifest.path());
     let members = members.ok_or_else(|| Error::setup(format!("{file}: `members` is not a list"), "make it one"))?;
     members.push(glob::Pattern::escape(&relative(&workspace.root, dir)));
     notes.push(format!("added to the workspace's members in {file}"));
-    files::write_atomic(&workspace.manifest.path(), document.to_string())
+    manifest.save()
 }
 
 /// The way from one folder to another, as a manifest spells it.

@@ -4,14 +4,19 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::manifest::can_stress;
 use crate::error::{Error, Result};
 use crate::statement::Statement;
+use crate::tools::Library;
 use crate::ui;
 use crate::workspace::Workspace;
 
+pub const MAIN_FILE: &str = "src/main.rs";
 const MAIN: &str = include_str!("../../templates/main.rs");
 const STRESS: &str = include_str!("../../templates/stress.rs");
+/// For a workspace that has not been upgraded, whose library has only the functions of cfkit 0.1.
+const STRESS_FOR_OLD_LIBRARY: &str = include_str!("../../templates/stress_for_old_library.rs");
+/// For a workspace that does not have the library.
+const SAMPLES_BY_COMMAND: &str = include_str!("../../templates/samples_by_command.rs");
 /// What Cargo and Git leave in a template that is itself a crate.
 const SKIPPED: [&str; 3] = ["target", "Cargo.lock", ".git"];
 
@@ -19,13 +24,16 @@ type Files = BTreeMap<PathBuf, Vec<u8>>;
 
 /// Each file's path inside the crate, and its contents.
 pub fn files(workspace: &Workspace, name: &str, statement: &Statement) -> Result<Files> {
-    let mut files = Files::from([("src/main.rs".into(), built_in_main(statement).into_bytes())]);
-    if can_stress(workspace) {
-        files.insert("tests/stress.rs".into(), STRESS.into());
-    }
+    let mut files = Files::from([(MAIN_FILE.into(), built_in_main(statement).into_bytes())]);
+    let (test_file, test) = match Library::of(workspace) {
+        Library::Missing => ("tests/samples.rs", samples_by_command(name)),
+        library if library.is_outdated() => ("tests/stress.rs", STRESS_FOR_OLD_LIBRARY.to_owned()),
+        _ => ("tests/stress.rs", STRESS.to_owned()),
+    };
+    files.insert(test_file.into(), test.into_bytes());
     match &workspace.template {
         Some(folder) if folder.is_dir() => read_folder(folder, Path::new(""), &mut files)?,
-        Some(file) if file.exists() => _ = files.insert("src/main.rs".into(), read(file)?),
+        Some(file) if file.exists() => _ = files.insert(MAIN_FILE.into(), read(file)?),
         Some(missing) => {
             let help = format!("create it, or remove `template` from {}", ui::path(&workspace.manifest.path()));
             return Err(Error::setup(format!("the template {} does not exist", ui::path(missing)), help));
@@ -40,8 +48,26 @@ pub fn files(workspace: &Workspace, name: &str, statement: &Statement) -> Result
     Ok(files)
 }
 
+/// The test of one binary in a package of several.
+pub fn test_of_binary(workspace: &Workspace, binary: &str) -> String {
+    match Library::of(workspace) {
+        Library::Missing => samples_by_command(binary),
+        _ => include_str!("../../templates/test_of_binary.rs").replace("{{binary}}", binary),
+    }
+}
+
+fn samples_by_command(binary: &str) -> String {
+    let command = std::env::current_exe().unwrap_or_default();
+    let test = SAMPLES_BY_COMMAND.replace("{{binary}}", binary);
+    test.replace("\"{{command}}\"", &format!("{:?}", command.to_string_lossy()))
+}
+
 fn built_in_main(statement: &Statement) -> String {
     let mut main = MAIN.to_owned();
+    if statement.interactive || statement.output_file.is_some() {
+        let lines = MAIN.lines().filter(|line| !line.starts_with("#[fastout]"));
+        main = lines.map(|line| line.replace("fastout, ", "") + "\n").collect();
+    }
     if let Some(file) = &statement.input_file {
         let open = format!(
             "let text = std::fs::read_to_string({file:?}).unwrap();\n    \

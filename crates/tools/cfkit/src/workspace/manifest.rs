@@ -1,13 +1,13 @@
 //! The few facts that we need from a `Cargo.toml`.
 
-use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use toml_edit::{DocumentMut, Item};
+use toml_edit::{DocumentMut, Item, Table, TableLike};
 
 use crate::error::{Error, Result};
 use crate::{files, ui};
 
+#[derive(Clone)]
 pub struct Manifest {
     /// The folder that holds it, absolute.
     pub dir: PathBuf,
@@ -21,6 +21,24 @@ impl Manifest {
 
     pub fn path(&self) -> PathBuf {
         self.dir.join("Cargo.toml")
+    }
+
+    /// Writes the document back, with the file's own line endings.
+    pub fn save(&self) -> Result<()> {
+        files::rewrite(&self.path(), &self.document.to_string())
+    }
+
+    /// The table at `keys`, made if need be.
+    pub fn table(&mut self, keys: &[&str]) -> Result<&mut dyn TableLike> {
+        let file = ui::path(&self.path());
+        let mut table: &mut dyn TableLike = self.document.as_table_mut();
+        for key in keys {
+            let mut empty = Table::new();
+            empty.set_implicit(true);
+            let not_table = || Error::setup(format!("{file}: `{key}` is not a table"), "make it one");
+            table = table.entry(key).or_insert(Item::Table(empty)).as_table_like_mut().ok_or_else(not_table)?;
+        }
+        Ok(table)
     }
 
     pub fn get(&self, keys: &[&str]) -> Option<&Item> {
@@ -56,36 +74,40 @@ impl Manifest {
         lists("exclude") && !lists("members")
     }
 
-    /// A setting in `[workspace.metadata.cfkit]`, each of which is a path from the root.
-    pub fn path_setting(&self, key: &str) -> Result<Option<PathBuf>> {
+    /// A setting in `[workspace.metadata.cfkit]`.
+    pub fn setting(&self, key: &str) -> Result<Option<&str>> {
+        const KEYS: [&str; 4] = ["problems", "template", "rustc", "editor"];
         let Some(settings) = self.get(&["workspace", "metadata", "cfkit"]) else { return Ok(None) };
         let refuse = |why: String| {
             Error::setup(
                 format!("{}: [workspace.metadata.cfkit] {why}", ui::path(&self.path())),
-                "its keys are `problems`, `template` and `rustc`, each a path in quotes",
+                format!("its keys are {}, each with a text in quotes", KEYS.join(", ")),
             )
         };
         let table = settings.as_table_like().ok_or_else(|| refuse("is not a table".to_owned()))?;
-        if let Some((key, _)) = table.iter().find(|(key, _)| !["problems", "template", "rustc"].contains(key)) {
+        if let Some((key, _)) = table.iter().find(|(key, _)| !KEYS.contains(key)) {
             return Err(refuse(format!("has the unknown key `{key}`")));
         }
         let Some(value) = table.get(key) else { return Ok(None) };
-        let path = value.as_str().ok_or_else(|| refuse(format!("has a `{key}` that is not a string")))?;
-        Ok(Some(normalize(&self.dir.join(path))))
+        value.as_str().map(Some).ok_or_else(|| refuse(format!("has a `{key}` that is not a string")))
     }
 
-    /// Whether the package has a binary or an example.
-    pub(super) fn has_program(&self) -> bool {
-        let automatic = |key| self.get(&["package", key]).and_then(Item::as_bool) != Some(false);
-        let holds_program = |folder| {
-            let mut entries =
-                fs::read_dir(self.dir.join(folder)).into_iter().flatten().flatten().map(|entry| entry.path());
-            entries.any(|path| path.extension().is_some_and(|it| it == "rs") || path.join("main.rs").is_file())
+    /// A workspace setting that is a path from the root.
+    pub fn path_setting(&self, key: &str) -> Result<Option<PathBuf>> {
+        Ok(self.setting(key)?.map(|path| normalize(&self.dir.join(path))))
+    }
+
+    /// The folders of its `[dependencies]` that have a path, here or in the workspace's manifest `root`.
+    pub(super) fn library_dirs(&self, root: &Self) -> Vec<PathBuf> {
+        let dir_of = |name: &str| {
+            let own = self.text(&["dependencies", name, "path"]).map(|path| self.dir.join(path));
+            let inherits = self.get(&["dependencies", name, "workspace"]).is_some();
+            let shared = root.text(&["workspace", "dependencies", name, "path"]).filter(|_| inherits);
+            own.or(shared.map(|path| root.dir.join(path)))
         };
-        self.document.contains_key("bin")
-            || self.document.contains_key("example")
-            || automatic("autobins") && (self.dir.join("src/main.rs").is_file() || holds_program("src/bin"))
-            || automatic("autoexamples") && holds_program("examples")
+        let dependencies = self.get(&["dependencies"]).and_then(Item::as_table_like);
+        let names = dependencies.into_iter().flat_map(|table| table.iter());
+        names.filter_map(|(name, _)| dir_of(name)).map(|dir| normalize(&dir)).collect()
     }
 
     pub fn path_dependencies(&self) -> impl Iterator<Item = PathBuf> {
@@ -98,12 +120,12 @@ impl Manifest {
 }
 
 pub(super) fn read_toml(path: &Path) -> Result<DocumentMut> {
-    let invalid = |cause| Error::setup(format!("{}: {cause}", ui::path(path)), "correct that line");
+    let invalid = |cause| Error::setup(format!("{}: {cause}", ui::path(path)), "");
     files::read(path)?.parse().map_err(invalid)
 }
 
 /// Removes `.` and `..` without asking the file system, as Cargo does.
-pub(super) fn normalize(path: &Path) -> PathBuf {
+pub fn normalize(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
     for component in path.components() {
         match component {

@@ -1,7 +1,7 @@
 //! Process groups that do not outlive this process.
 //!
 //! A group's leader is a shell that waits on a pipe from us, and kills the group when the pipe closes. So Ctrl-C, a
-//! panic and even SIGKILL leave nothing running, and no signal handler is needed.
+//! panic and even SIGKILL leave nothing running, and that needs no signal handler. The leader stays awake during Ctrl-Z.
 
 use std::io::{self, Read};
 use std::os::unix::process::CommandExt;
@@ -10,6 +10,8 @@ use std::ptr;
 use std::sync::Mutex;
 
 use libc::pid_t;
+
+use super::suspend;
 
 /// Starting a leader costs as much as a whole run, so groups are used again.
 static IDLE: Mutex<Vec<Group>> = Mutex::new(Vec::new());
@@ -23,7 +25,7 @@ impl Group {
     #[allow(clippy::zombie_processes, reason = "`drop` waits for the whole group")]
     pub fn new() -> io::Result<Self> {
         let mut leader = Command::new("/bin/sh")
-            .args(["-c", "trap '' USR1; echo; read line; kill -s KILL 0"])
+            .args(["-c", "trap '' USR1 TSTP HUP; echo; read line; kill -s KILL 0"])
             .current_dir("/")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -33,6 +35,7 @@ impl Group {
             .map_err(|cause| io::Error::other(format!("/bin/sh: {cause}")))?;
         let group = Self { id: leader.id() as pid_t, _lifeline: leader.stdin.take() };
         leader.stdout.take().expect("stdout is piped").read_exact(&mut [0])?;
+        suspend::remember(group.id);
         Ok(group)
     }
 
@@ -55,6 +58,7 @@ impl Group {
 
 impl Drop for Group {
     fn drop(&mut self) {
+        suspend::forget(self.id);
         // SAFETY: plain system calls on a group that we made.
         unsafe {
             libc::kill(-self.id, libc::SIGKILL);

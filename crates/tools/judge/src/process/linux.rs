@@ -7,13 +7,13 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{io, ptr, thread};
 
 use libc::pid_t;
 
 use super::unix::{start, wait_for};
-use super::{Memory, Usage};
+use super::{Memory, Usage, suspend};
 
 pub const RSS_UNIT: u64 = 1024;
 
@@ -33,16 +33,16 @@ pub fn stream() -> io::Result<File> {
 pub fn spawn(command: Command, streams: [Stdio; 3], group: pid_t, memory: Memory) -> io::Result<Probe> {
     let stopped = *ADOPTS && memory == Memory::Exact;
     let pid = if stopped { start_stopped(&command, streams, group)? } else { start(command, streams, group)? };
-    // Nobody watches the size of the output while we are suspended with Ctrl-Z.
+    // Nobody watches the size of the output if we are stopped by a signal that cannot be caught.
     let most = libc::rlimit { rlim_cur: 1 << 30, rlim_max: 1 << 30 };
     // SAFETY: `most` is valid for the call.
     unsafe { libc::prlimit(pid, libc::RLIMIT_FSIZE, &most, ptr::null_mut()) };
     // SAFETY: a plain system call, whose new descriptor has no other owner.
     let descriptor = unsafe { libc::syscall(libc::SYS_pidfd_open, pid, 0) };
     let exit = (descriptor >= 0).then(|| unsafe { OwnedFd::from_raw_fd(descriptor as i32) });
-    let mut probe = Probe { pid, started: Instant::now(), starved_before: Duration::ZERO, exit };
+    let mut probe = Probe { pid, started: suspend::clock(), starved_before: Duration::ZERO, exit };
     if stopped {
-        (probe.starved_before, probe.started) = (probe.starved(), Instant::now());
+        (probe.starved_before, probe.started) = (probe.starved(), suspend::clock());
         // SAFETY: a plain system call on our own child.
         unsafe { libc::kill(pid, libc::SIGCONT) };
     }
@@ -77,7 +77,8 @@ fn start_stopped(command: &Command, streams: [Stdio; 3], group: pid_t) -> io::Re
 /// A view of a child that has not been waited for.
 pub struct Probe {
     pub pid: pid_t,
-    pub started: Instant,
+    /// By [`suspend::clock`].
+    pub started: Duration,
     starved_before: Duration,
     /// Readable once the process has ended. Kernels before 5.3 have none.
     exit: Option<OwnedFd>,

@@ -1,13 +1,13 @@
 //! macOS: reading a running child's time and memory.
 
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{io, mem, thread};
 
 use libc::{c_int, pid_t};
 pub use tempfile::tempfile as stream;
 
-use super::{Memory, Usage};
+use super::{Memory, Usage, suspend};
 
 pub const RSS_UNIT: u64 = 1;
 
@@ -18,13 +18,14 @@ unsafe extern "C" {
 
 /// A child's peak memory is always its own here.
 pub fn spawn(command: Command, streams: [Stdio; 3], group: pid_t, _: Memory) -> io::Result<Probe> {
-    Ok(Probe { pid: super::unix::start(command, streams, group)?, started: Instant::now() })
+    Ok(Probe { pid: super::unix::start(command, streams, group)?, started: suspend::clock() })
 }
 
 /// A view of a child that has not been waited for.
 pub struct Probe {
     pub pid: pid_t,
-    pub started: Instant,
+    /// By [`suspend::clock`].
+    pub started: Duration,
 }
 
 impl Probe {

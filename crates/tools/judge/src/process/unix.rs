@@ -14,7 +14,7 @@ use super::group::Group;
 use super::linux as system;
 #[cfg(target_os = "macos")]
 use super::macos as system;
-use super::{Memory, STACK_BYTES, Usage};
+use super::{Memory, STACK_BYTES, Usage, suspend};
 
 pub struct Process {
     group: Option<Group>,
@@ -29,6 +29,7 @@ impl Process {
     pub fn spawn(command: Command, streams: [Stdio; 3], memory: Memory) -> io::Result<Self> {
         static PREPARE: Once = Once::new();
         PREPARE.call_once(|| {
+            suspend::install();
             // Children inherit these. Setting them between fork and exec would rule out the much faster posix_spawn.
             for (resource, wanted) in [(libc::RLIMIT_STACK, STACK_BYTES), (libc::RLIMIT_CORE, 0)] {
                 let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
@@ -48,7 +49,7 @@ impl Process {
     }
 
     pub fn age(&self) -> Duration {
-        self.probe.started.elapsed()
+        suspend::clock().saturating_sub(self.probe.started)
     }
 
     /// The exit status, if the process ends within `patience`.
@@ -105,6 +106,27 @@ impl Drop for Process {
             group.release();
         }
     }
+}
+
+/// The stack that a child gets. On macOS it is in the executable; on Linux the shell's hard limit may be lower.
+pub fn stack_limit() -> u64 {
+    let mut limit = libc::rlimit { rlim_cur: STACK_BYTES, rlim_max: STACK_BYTES };
+    if cfg!(target_os = "linux") {
+        // SAFETY: `limit` is valid for the call.
+        unsafe { libc::getrlimit(libc::RLIMIT_STACK, &mut limit) };
+    }
+    limit.rlim_max.min(STACK_BYTES)
+}
+
+/// The most bytes of this process that were resident at once.
+pub fn own_peak_memory() -> u64 {
+    // SAFETY: `rusage` is plain data, and is valid for the call.
+    let used = unsafe {
+        let mut used: libc::rusage = mem::zeroed();
+        libc::getrusage(libc::RUSAGE_SELF, &mut used);
+        used
+    };
+    used.ru_maxrss as u64 * system::RSS_UNIT
 }
 
 /// Starts a child in a group. The caller waits for it by its id.

@@ -15,9 +15,11 @@ use windows_sys::Win32::System::JobObjects::{
     SetInformationJobObject, TerminateJobObject,
 };
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
-use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, WaitForSingleObject};
+use windows_sys::Win32::System::Threading::{
+    CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, GetCurrentProcess, WaitForSingleObject,
+};
 
-use super::{Memory, Usage};
+use super::{Memory, STACK_BYTES, Usage};
 
 #[link(name = "ntdll")]
 unsafe extern "system" {
@@ -71,11 +73,9 @@ impl Process {
     }
 
     pub fn usage(&mut self) -> Usage {
-        let mut counters = PROCESS_MEMORY_COUNTERS::default();
         let mut totals = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
-        // SAFETY: the handles are open, and each buffer is of the class and size given. A failure leaves zeros.
+        // SAFETY: the handle is open, and the buffer is of the class and size given. A failure leaves zeros.
         unsafe {
-            K32GetProcessMemoryInfo(self.child.as_raw_handle(), &mut counters, size_of_val(&counters) as u32);
             let (job, class) = (self.job.as_raw_handle(), JobObjectBasicAccountingInformation);
             QueryInformationJobObject(
                 job,
@@ -86,7 +86,7 @@ impl Process {
             );
         }
         let cpu = Duration::from_nanos((totals.TotalUserTime + totals.TotalKernelTime) as u64 * 100);
-        self.usage.update(Usage { cpu, starved: Duration::ZERO, memory: counters.PeakWorkingSetSize as u64 });
+        self.usage.update(Usage { cpu, starved: Duration::ZERO, memory: peak_memory(self.child.as_raw_handle()) });
         self.usage
     }
 
@@ -100,6 +100,24 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.kill();
     }
+}
+
+/// The stack that a child gets, which is in its executable.
+pub fn stack_limit() -> u64 {
+    STACK_BYTES
+}
+
+/// The most bytes of this process that were resident at once.
+pub fn own_peak_memory() -> u64 {
+    // SAFETY: it only returns a constant.
+    peak_memory(unsafe { GetCurrentProcess() })
+}
+
+fn peak_memory(process: HANDLE) -> u64 {
+    let mut counters = PROCESS_MEMORY_COUNTERS::default();
+    // SAFETY: the buffer is of the size given. A failure leaves zeros.
+    unsafe { K32GetProcessMemoryInfo(process, &mut counters, size_of_val(&counters) as u32) };
+    counters.PeakWorkingSetSize as u64
 }
 
 fn new_job() -> io::Result<OwnedHandle> {

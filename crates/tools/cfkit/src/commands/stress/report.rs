@@ -3,20 +3,18 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use anstream::println;
 use cfkit_judge::{Sample, interrupted};
 use cfkit_stress::engine::{Failure, Finding, NOT_WRITTEN, Progress};
 
 use super::Args;
 use crate::error::{Error, Result};
-use crate::solution::Solution;
-use crate::ui::{self, paint};
-use crate::verdicts::{label, print_evidence};
-use crate::workspace::Workspace;
+use crate::evidence::{self, Detail, label};
+use crate::problem::Problem;
+use crate::ui::{self, paint, println, quoted};
+use crate::verdicts::SAVED_BY_STRESS;
 
 pub struct Report<'a> {
-    pub workspace: &'a Workspace,
-    pub solution: &'a Solution,
+    pub problem: &'a Problem,
     pub args: &'a Args,
     /// The test function of each comparison, unless the generator is a program.
     pub tests: Vec<String>,
@@ -50,13 +48,19 @@ impl Report<'_> {
         match result {
             Ok(failure) => self.print_and_save(&failure, cases, &repeat),
             Err(error) if error.message.starts_with(NOT_WRITTEN) => Err(error.into()),
-            Err(error) => Err(Error::setup(format!("{}\nrepeat: {repeat}", error.message), error.help)),
+            Err(error) => {
+                let mut message = error.message;
+                if let Some(input) = &error.input {
+                    message += &format!("\nkept: {}", ui::path(&self.problem.keep_input("input", input)?));
+                }
+                Err(Error::setup(format!("{message}\nrepeat: {repeat}"), error.help))
+            }
         }
     }
 
     fn print_no_failure(&self) {
         let outcome = if interrupted() { paint(ui::WARN, "interrupted") } else { paint(ui::GOOD, "no failure") };
-        println!("{}: {outcome} after {}, with seed {}", self.solution.arguments(), self.tally(), self.seed);
+        println!("{}: {outcome} after {}, with seed {}", self.problem.arguments(), self.tally(), self.seed);
         if !self.tests.is_empty() {
             println!("{}", paint(ui::DIM, format!("  ran {}", self.tests.join(", "))));
         }
@@ -71,11 +75,12 @@ impl Report<'_> {
 
     fn print_and_save(&self, failure: &Failure, number: u64, repeat: &str) -> Result<()> {
         let Failure { case, judgement, first_bytes, repeatable } = failure;
-        let (title, expected) = (self.solution.arguments(), case.expected.as_deref());
-        let saved = Sample::save(&self.solution.samples_dir(), "stress", &case.input, expected);
+        let (title, expected) = (self.problem.arguments(), case.expected.as_deref());
+        let saved = Sample::save(&self.problem.samples_dir, SAVED_BY_STRESS, &case.input, expected);
 
         println!("{title}: {} on case {number}: {}", label(judgement.verdict, 0), judgement.reason);
-        print_evidence(self.workspace, self.solution, judgement, &case.input, expected);
+        let sample = saved.as_ref().ok().and_then(|path| path.file_stem()?.to_str());
+        evidence::print(self.problem, judgement, &case.input, expected, Detail::Screen { sample });
         let sizes = format!("{} bytes; the first failing input had {first_bytes}", case.input.len());
         if let Ok(path) = &saved {
             println!("{} {} ({sizes})", paint(ui::INFO, "saved:"), ui::path(path));
@@ -85,26 +90,15 @@ impl Report<'_> {
             ui::warning("the generator has randomness of its own, so the same seed will not repeat this failure");
         }
         saved?;
-        let help = format!("mend it; `cfkit test {title}` now replays this input");
+        let help = format!("`cfkit test {title}` now includes this input");
         Err(Error::failed(format!("{title} fails on a generated input"), help))
     }
 
     fn command_that_repeats(&self, cases: u64) -> String {
-        let mut command = format!("cfkit stress {} --seed {} --cases {cases}", self.solution.arguments(), self.seed);
+        let mut command = format!("cfkit stress {} --seed {} --cases {cases}", self.problem.arguments(), self.seed);
         for (flag, text) in [("--gen", &self.args.generator), ("--brute", &self.args.brute)] {
             command.extend(text.as_deref().map(|text| format!(" {flag} {}", quoted(text))));
         }
         command
-    }
-}
-
-/// `text` as one word of the system's shell.
-fn quoted(text: &str) -> String {
-    if text.chars().all(|letter| letter.is_ascii_alphanumeric() || "./_-".contains(letter)) {
-        text.to_owned()
-    } else if cfg!(windows) {
-        format!("\"{}\"", text.replace('"', "\\\""))
-    } else {
-        format!("'{}'", text.replace('\'', r"'\''"))
     }
 }

@@ -1,7 +1,9 @@
-//! Matching what the user typed to package names.
+//! Matching what the user typed to packages and programs.
 
-use super::{Manifest, Package};
+use super::page::{Page, index_in_name};
+use crate::codeforces::Link;
 use crate::error::Error;
+use crate::workspace::{Manifest, Package, Program};
 
 pub const HOW_TO_START: &str = "start one with `cfkit new ID` or `cfkit listen`";
 
@@ -16,6 +18,23 @@ pub fn rank(typed: &str, name: &str) -> Option<usize> {
 pub fn best<'a>(typed: &str, members: &'a [Manifest]) -> Option<&'a Manifest> {
     let ranked = members.iter().filter_map(|member| Some((rank(typed, member.name()?)?, member)));
     ranked.min_by_key(|&(rank, _)| rank).map(|(_, member)| member)
+}
+
+/// The id and the index by which a program may be named, in lower case. A second solution of a problem has neither.
+pub fn short_names(package: &Package, program: &Program) -> Vec<String> {
+    let is_main = package.main() == Some(program);
+    let in_name = index_in_name(&program.name).or(index_in_name(&package.name).filter(|_| is_main));
+    let is_own_problem = is_main || package.sets_apart(program) || in_name.is_some() || program.name.starts_with("cf");
+    let mut names = Vec::from_iter(in_name.map(str::to_owned));
+    if let Some(link) = Page::of(package, program).link().filter(|_| is_own_problem) {
+        names.extend([link.id(), link.index().to_owned()]);
+    }
+    names.iter().map(|name| name.to_lowercase()).collect()
+}
+
+/// What was typed, as [`short_names`] would spell it.
+pub fn as_short_name(typed: &str) -> String {
+    Link::from_id(typed).map_or(typed.to_owned(), |link| link.id()).to_lowercase()
 }
 
 /// The error for a name that matches nothing, with the nearest that there are.

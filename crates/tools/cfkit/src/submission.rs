@@ -1,0 +1,68 @@
+//! A problem's solution as the judge gets it: one file, built with the judge's flags.
+
+mod file;
+
+use std::env::consts::EXE_SUFFIX;
+use std::path::PathBuf;
+use std::thread;
+
+use cfkit_bundler::{Bundle, Request, Target};
+use tempfile::TempDir;
+
+pub use self::file::{Submission, write, write_to};
+use crate::compiler;
+use crate::error::{Error, Result};
+use crate::problem::Problem;
+use crate::ui::{self, Progress};
+use crate::workspace::ProgramKind;
+
+// The bundler and the judge do not depend on each other, so each has the judge's stack size.
+const _: () = assert!(cfkit_bundler::STACK_BYTES as u64 == cfkit_judge::STACK_BYTES);
+
+/// A compiled bundle, which lasts as long as this value.
+pub struct Compiled {
+    pub executable: PathBuf,
+    _folder: TempDir,
+}
+
+/// Bundles the solution, and says what the user should know of the result.
+pub fn make(problem: &Problem, max_bytes: usize) -> Result<Bundle> {
+    let progress = Progress::start(format!("bundling {}", problem.program.name));
+    let request = request(problem, max_bytes)?;
+    let (bundle, other_version) = thread::scope(|threads| {
+        let version = threads.spawn(|| compiler::other_version(&request.rustc, &problem.package.dir));
+        (cfkit_bundler::bundle(&request), version.join().ok().flatten())
+    });
+    drop(progress);
+    let bundle = bundle?;
+    bundle.warnings().iter().for_each(ui::warning);
+    other_version.inspect(|version| compiler::tell(&problem.workspace, version));
+    Ok(bundle)
+}
+
+/// Builds the solution as the judge would, for running here. Its size does not matter, and nothing is said.
+pub fn build(problem: &Problem) -> Result<Compiled> {
+    let _progress = Progress::start(format!("building {} with the judge's flags", problem.program.name));
+    let bundle = cfkit_bundler::bundle(&request(problem, usize::MAX)?)?;
+    compile(problem, &bundle, "")
+}
+
+/// Builds a bundle with the judge's flags, and with more source code at its end.
+pub fn compile(problem: &Problem, bundle: &Bundle, appended_source: &str) -> Result<Compiled> {
+    let folder = problem.workspace.scratch()?;
+    let executable = folder.path().join(format!("submission{EXE_SUFFIX}"));
+    // rustc has accepted the file already.
+    bundle.compile_with(appended_source, &executable).map_err(|error| Error::setup(&error, error.help()))?;
+    Ok(Compiled { executable, _folder: folder })
+}
+
+fn request(problem: &Problem, max_bytes: usize) -> Result<Request> {
+    let mut request = Request::new(&problem.package.name, problem.package.manifest.path());
+    request.target = match problem.program.kind {
+        ProgramKind::Bin => Target::Bin(problem.program.name.clone()),
+        ProgramKind::Example => Target::Example(problem.program.name.clone()),
+    };
+    request.max_bytes = max_bytes;
+    request.rustc = compiler::for_submissions(&problem.workspace)?;
+    Ok(request)
+}

@@ -1,0 +1,74 @@
+//! Ctrl-Z. The terminal stops only our own process group, so we pass the signal on, and leave the pause off the clock.
+
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicI32, AtomicU64};
+use std::time::Duration;
+use std::{mem, ptr};
+
+use libc::{c_int, pid_t};
+
+/// The process groups that we made, and zeros. A signal handler may take no lock, so this is no `Vec`.
+static GROUPS: [AtomicI32; 2048] = [const { AtomicI32::new(0) }; 2048];
+/// The nanoseconds of all pauses that have ended.
+static PAUSED: AtomicU64 = AtomicU64::new(0);
+/// What [`clock`] showed when the present pause began, or 0.
+static FROZEN_AT: AtomicU64 = AtomicU64::new(0);
+
+/// Takes over Ctrl-Z, unless the program has a use of its own for it.
+pub fn install() {
+    // SAFETY: `sigaction` is plain data, and the handler makes only calls that are safe in a signal handler.
+    unsafe {
+        let mut action: libc::sigaction = mem::zeroed();
+        if libc::sigaction(libc::SIGTSTP, ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_DFL {
+            libc::signal(libc::SIGTSTP, pause_all as extern "C" fn(c_int) as libc::sighandler_t);
+        }
+    }
+}
+
+pub fn remember(group: pid_t) {
+    replace(0, group);
+}
+
+pub fn forget(group: pid_t) {
+    replace(group, 0);
+}
+
+/// A clock that stands still while we are suspended.
+pub fn clock() -> Duration {
+    let running = nanoseconds() - PAUSED.load(SeqCst);
+    let frozen = FROZEN_AT.load(SeqCst);
+    Duration::from_nanos(if frozen > 0 { frozen } else { running })
+}
+
+fn replace(old: pid_t, new: pid_t) {
+    for slot in &GROUPS {
+        if slot.compare_exchange(old, new, SeqCst, SeqCst).is_ok() {
+            return;
+        }
+    }
+}
+
+extern "C" fn pause_all(_: c_int) {
+    let began = nanoseconds();
+    FROZEN_AT.store(began - PAUSED.load(SeqCst), SeqCst);
+    signal_all(libc::SIGTSTP);
+    // SAFETY: a plain system call, which returns when the shell lets us go on.
+    unsafe { libc::raise(libc::SIGSTOP) };
+    PAUSED.fetch_add(nanoseconds() - began, SeqCst);
+    FROZEN_AT.store(0, SeqCst);
+    signal_all(libc::SIGCONT);
+}
+
+fn signal_all(signal: c_int) {
+    for group in GROUPS.iter().map(|slot| slot.load(SeqCst)).filter(|&group| group > 0) {
+        // SAFETY: a plain system call on a group that we made.
+        unsafe { libc::kill(-group, signal) };
+    }
+}
+
+fn nanoseconds() -> u64 {
+    let mut now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: `now` is valid for the call.
+    unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC, &mut now) };
+    now.tv_sec as u64 * 1_000_000_000 + now.tv_nsec as u64
+}
