@@ -1,16 +1,13 @@
 //! A stand-in for the browser extensions, and the running `cfkit` that it talks to.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{Read, Write};
 use std::net::{Ipv4Addr, TcpStream};
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread;
-use std::time::Duration;
+use std::ops::{Deref, DerefMut};
+use std::process::Command;
 
 use serde_json::{Value, json};
 
-/// Long enough for a cold build on a busy machine. It only turns a hang into a failure.
-const PATIENCE: Duration = Duration::from_secs(600);
+use crate::running::{PATIENCE, Running};
 
 /// The body that Competitive Companion sends for a lone problem with these (input, output) samples.
 pub fn task(url: &str, title: &str, samples: &[(&str, &str)]) -> Value {
@@ -24,64 +21,24 @@ pub fn task(url: &str, title: &str, samples: &[(&str, &str)]) -> Value {
 
 /// A `cfkit` that serves on a port of its own choosing. It is killed when dropped.
 pub struct Serving {
-    child: Child,
-    lines: Receiver<String>,
+    running: Running,
     port: u16,
-    /// What it has printed so far, on either stream.
-    log: String,
 }
 
 impl Serving {
     /// Starts the command with `--port 0`, and waits for it to name its port.
     pub fn start(mut command: Command) -> Self {
-        let (reader, writer) = std::io::pipe().unwrap();
-        command.args(["--port", "0"]).stdin(Stdio::null()).stdout(writer.try_clone().unwrap()).stderr(writer);
-        let child = command.spawn().unwrap();
-        drop(command);
-        let (sender, lines) = mpsc::channel();
-        thread::spawn(move || {
-            BufReader::new(reader).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
-        });
-
-        let mut serving = Self { child, lines, port: 0, log: String::new() };
-        let line = serving.wait_for("localhost:");
+        command.args(["--port", "0"]);
+        let mut running = Running::start(command);
+        let line = running.wait_for("localhost:");
         let after = line.split_once("localhost:").unwrap().1;
-        serving.port = after.split(|c: char| !c.is_ascii_digit()).next().unwrap().parse().unwrap();
-        serving
-    }
-
-    /// Reads on to the next line that contains `text`.
-    #[track_caller]
-    pub fn wait_for(&mut self, text: &str) -> String {
-        loop {
-            let Some(line) = self.next_line() else { panic!("it ended without saying {text:?}\n{}", self.log) };
-            if line.contains(text) {
-                return line;
-            }
-        }
+        Self { running, port: after.split(|c: char| !c.is_ascii_digit()).next().unwrap().parse().unwrap() }
     }
 
     /// Waits for it to end with this exit code, and returns all that it printed.
     #[track_caller]
-    pub fn exits(mut self, code: i32) -> String {
-        while self.next_line().is_some() {}
-        assert_eq!(self.child.wait().unwrap().code(), Some(code), "{}", self.log);
-        std::mem::take(&mut self.log)
-    }
-
-    fn next_line(&mut self) -> Option<String> {
-        match self.lines.recv_timeout(PATIENCE) {
-            Ok(line) => {
-                self.log += &format!("{line}\n");
-                Some(line)
-            }
-            Err(RecvTimeoutError::Disconnected) => None,
-            Err(RecvTimeoutError::Timeout) => panic!("it has gone silent\n{}", self.log),
-        }
-    }
-
-    pub fn id(&self) -> u32 {
-        self.child.id()
+    pub fn exits(self, code: i32) -> String {
+        self.running.exits(code)
     }
 
     pub fn connect(&self) -> TcpStream {
@@ -117,9 +74,16 @@ impl Serving {
     }
 }
 
-impl Drop for Serving {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+impl Deref for Serving {
+    type Target = Running;
+
+    fn deref(&self) -> &Running {
+        &self.running
+    }
+}
+
+impl DerefMut for Serving {
+    fn deref_mut(&mut self) -> &mut Running {
+        &mut self.running
     }
 }

@@ -19,13 +19,20 @@ pub fn cargo() -> Command {
 /// The `cfkit` command, built on first use.
 pub fn cfkit() -> &'static Path {
     static COMMAND: OnceLock<PathBuf> = OnceLock::new();
-    COMMAND.get_or_init(|| build("cfkit", "dev"))
+    // With the whole workspace and a test, dependencies get the features that `cargo test --workspace` built them with.
+    COMMAND.get_or_init(|| executable_of("cfkit", &["--workspace", "--bin", "cfkit", "--test", "usage"]))
 }
 
 /// Builds the binary of one of the checkout's packages in a Cargo profile, and returns its path.
 pub fn build(package: &str, profile: &str) -> PathBuf {
-    let arguments = ["build", "--package", package, "--profile", profile, "--message-format=json-render-diagnostics"];
-    let built = run(cargo().args(arguments).current_dir(checkout())).exits(0);
-    let mut messages = built.stdout.lines().filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok());
-    messages.find_map(|message| message["executable"].as_str().map(PathBuf::from)).expect("the package has a binary")
+    executable_of(package, &["--package", package, "--profile", profile])
+}
+
+fn executable_of(name: &str, arguments: &[&str]) -> PathBuf {
+    let mut command = cargo();
+    command.args(["build", "--message-format=json-render-diagnostics"]).args(arguments).current_dir(checkout());
+    let built = run(&mut command).exits(0);
+    let messages = built.stdout.lines().filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok());
+    let mut ours = messages.filter(|message| message["target"]["name"] == name);
+    ours.find_map(|message| message["executable"].as_str().map(PathBuf::from)).expect("the package has a binary")
 }

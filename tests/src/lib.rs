@@ -10,7 +10,7 @@
 //! fn main() {}
 //! "#,
 //! );
-//! scratch.cfkit(&["test", "nothing"]).exits(2).says("the nearest: hello");
+//! scratch.cfkit(&["test", "nothing"]).exits(2).says("similar names: hello");
 //! ```
 
 mod browser;
@@ -19,6 +19,7 @@ mod bundles;
 mod fixture;
 mod problems;
 mod run;
+mod running;
 mod scratch;
 
 pub use browser::{Serving, task};
@@ -26,4 +27,5 @@ pub use build::{build, cargo, cfkit, checkout};
 pub use fixture::fixture_files;
 pub use problems::PLANTED_BUGS;
 pub use run::{Run, eventually, run, run_with_input};
-pub use scratch::Scratch;
+pub use running::Running;
+pub use scratch::{Scratch, printing};

@@ -4,10 +4,11 @@ use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::{Duration, SystemTime};
 
 use tempfile::TempDir;
 
-use crate::{Run, Serving, cfkit, checkout, fixture_files, run};
+use crate::{Run, Running, Serving, cfkit, checkout, fixture_files, run};
 
 /// A folder that is deleted when dropped.
 ///
@@ -45,6 +46,29 @@ impl Scratch {
         scratch
     }
 
+    /// A copy of this repository's packages.
+    pub fn with_copy_of_checkout() -> Self {
+        let scratch = Self::empty();
+        let mut pending = Vec::from(["Cargo.toml", "Cargo.lock", "bundler", "crates", "tests"].map(PathBuf::from));
+        while let Some(relative) = pending.pop() {
+            let original = checkout().join(&relative);
+            match fs::read_dir(&original) {
+                Ok(entries) => pending.extend(entries.map(|entry| relative.join(entry.unwrap().file_name()))),
+                Err(_) => scratch.write(relative, fs::read(original).unwrap()),
+            }
+        }
+        scratch
+    }
+
+    /// A lone package `p` with no dependencies and one sample, whose input is `1 2` and whose answer is `3`.
+    pub fn with_package(settings: &str, main: &str) -> Self {
+        let scratch = Self::with("-- samples/1.in\n1 2\n-- samples/1.out\n3\n");
+        let manifest = "[package]\nname = 'p'\nedition = '2024'\n[package.metadata.cfkit]";
+        scratch.write("Cargo.toml", format!("{manifest}\n{settings}"));
+        scratch.write("src/main.rs", main);
+        scratch
+    }
+
     /// Writes a fixture's files.
     pub fn add(&self, fixture: &str) {
         for (path, contents) in fixture_files(fixture) {
@@ -70,6 +94,14 @@ impl Scratch {
         fs::write(path, contents).unwrap();
     }
 
+    /// Puts a file with an old time in the place of another, as `mv` or unzip would.
+    pub fn replace_with_older(&self, relative: &str, contents: &str) {
+        self.write("older", contents);
+        let old_time = SystemTime::now() - Duration::from_secs(3600);
+        File::options().write(true).open(self.path("older")).unwrap().set_modified(old_time).unwrap();
+        fs::rename(self.path("older"), self.path(relative)).unwrap();
+    }
+
     #[track_caller]
     pub fn read(&self, relative: impl AsRef<Path>) -> String {
         let path = self.path(relative);
@@ -80,7 +112,7 @@ impl Scratch {
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.root()).env("CARGO_TARGET_DIR", &self.target_dir);
-        command.env_remove("CLICOLOR_FORCE").env_remove("CARGO_TERM_COLOR");
+        command.env_remove("RUST_BACKTRACE").env_remove("CLICOLOR_FORCE").env_remove("CARGO_TERM_COLOR");
         command.env("CFKIT_CLIPBOARD", "");
         command
     }
@@ -93,6 +125,18 @@ impl Scratch {
     /// Runs `cfkit` in a folder below the root.
     pub fn cfkit_in(&self, folder: &str, arguments: &[&str]) -> Run {
         run(self.command(cfkit()).current_dir(self.path(folder)).args(arguments))
+    }
+
+    /// Runs `cfkit` at the root, after a line of shell such as `ulimit -s 1024`.
+    pub fn cfkit_after(&self, shell: &str, arguments: &[&str]) -> Run {
+        run(self.command("sh").args(["-c", &format!("{shell}; exec \"$0\" \"$@\"")]).arg(cfkit()).args(arguments))
+    }
+
+    /// Starts `cfkit` at the root, and leaves it running.
+    pub fn start(&self, arguments: &[&str]) -> Running {
+        let mut command = self.command(cfkit());
+        command.args(arguments);
+        Running::start(command)
     }
 
     /// Starts a `cfkit` command that serves a port, in a folder below the root.
@@ -114,4 +158,9 @@ impl Scratch {
     pub fn cargo(&self, arguments: &[&str]) -> Run {
         run(self.command(env!("CARGO")).args(arguments))
     }
+}
+
+/// A program that prints one line.
+pub fn printing(text: &str) -> String {
+    format!("fn main() {{ println!({text:?}) }}")
 }

@@ -1,6 +1,6 @@
 //! `cfkit test`. The limits themselves are tested in cfkit-judge.
 
-use cfkit_tests::{Scratch, cfkit, run};
+use cfkit_tests::{Scratch, cfkit, printing, run};
 
 const SUM: &str = r#"
 fn main() {
@@ -10,22 +10,9 @@ fn main() {
 }
 "#;
 
-/// A lone package with no profile of its own, and one sample.
-fn package(settings: &str, main: &str) -> Scratch {
-    let scratch = Scratch::with("-- samples/1.in\n1 2\n-- samples/1.out\n3\n");
-    let manifest = "[package]\nname = 'p'\nedition = '2024'\n[package.metadata.cfkit]";
-    scratch.write("Cargo.toml", format!("{manifest}\n{settings}"));
-    scratch.write("src/main.rs", main);
-    scratch
-}
-
-fn printing(text: &str) -> String {
-    format!("fn main() {{ println!({text:?}) }}")
-}
-
 #[test]
 fn each_sample_gets_a_line_with_verdict_time_and_memory() {
-    let scratch = package("", SUM);
+    let scratch = Scratch::with_package("", SUM);
     scratch.add("-- samples/10.in\n5\n-- samples/10.out\n5\n-- samples/2.in\n0\n-- samples/2.out\n0\n");
     let report = scratch.cfkit(&["test"]).exits(0).says("3 of 3 accepted").never_says("\x1b").stdout;
     for (line, name) in report.lines().skip(1).zip(["1", "2", "10"]) {
@@ -50,14 +37,14 @@ fn samples_run_one_at_a_time() {
         std::thread::sleep(std::time::Duration::from_millis(100));
         println!("3");
     }"#;
-    let scratch = package("time-limit-ms = 60000", main);
+    let scratch = Scratch::with_package("time-limit-ms = 60000", main);
     scratch.add("-- samples/2.in\n-- samples/2.out\n3\n-- samples/3.in\n-- samples/3.out\n3\n");
     run(scratch.command(cfkit()).arg("test").env("LOCK", scratch.path("lock"))).exits(0).says("3 of 3 accepted");
 }
 
 #[test]
 fn the_way_that_samples_were_saved_changes_no_verdict() {
-    let scratch = package("", SUM);
+    let scratch = Scratch::with_package("", SUM);
     for (index, (input, answer)) in
         [("1 2\r\n", "3\r\n"), ("\u{feff}1 2", "\u{feff}3"), ("1 2 \n", "3 \n\n")].iter().enumerate()
     {
@@ -69,18 +56,108 @@ fn the_way_that_samples_were_saved_changes_no_verdict() {
 
 #[test]
 fn a_wrong_answer_shows_the_input_and_the_first_difference_on_one_screen() {
-    let scratch = package("", "fn main() { (1..=5000).for_each(|n| println!(\"{}\", if n == 3000 { 0 } else { n })) }");
+    let scratch = Scratch::with_package(
+        "",
+        "fn main() { (1..=5000).for_each(|n| println!(\"{}\", if n == 3000 { 0 } else { n })) }",
+    );
     let numbers: String = (1..=5000).map(|number| format!("{number}\n")).collect();
     scratch.write("samples/1.in", format!("first line\n{numbers}"));
     scratch.write("samples/1.out", numbers);
     let report = scratch.cfkit(&["test"]).exits(1).says("WA").says("line 3000: expected `3000`, found `0`");
     let report = report.says("first line").says("  2999\n> 3000\n").says("  2999\n> 0\n");
     assert!(report.stdout.lines().count() <= 40, "{report}");
+    report
+        .says("see all: cfkit test p --sample 1")
+        .says("help: if several answers are allowed, run `cfkit add checker p`");
+}
+
+#[test]
+fn the_wrong_token_is_pointed_at() {
+    let scratch = Scratch::with_package("", &printing("3 44 555"));
+    scratch.write("samples/1.out", "3 45 555");
+    scratch.cfkit(&["test"]).exits(1).says("> 3 44 555\n    ^^\n").never_says("see all");
+}
+
+#[test]
+fn one_sample_is_shown_with_nothing_cut() {
+    let main = r#"fn main() { (0..30000).for_each(|n| eprintln!("step {n}")); println!("{}", "3 ".repeat(500)) }"#;
+    let (scratch, line) = (Scratch::with_package("time-limit-ms = 60000", main), "3 ".repeat(500));
+    scratch.write("samples/2.in", "7\n".repeat(100));
+    scratch.write("samples/2.out", &line);
+    scratch.cfkit(&["test"]).exits(1).says("wrote to stderr: cfkit test p --sample 2");
+    for name in ["2", "samples/2.in"] {
+        let shown = scratch.cfkit(&["test", "--sample", name]).exits(0).never_says("…").says(&"  7\n".repeat(100));
+        shown.says(&format!("output:\n  {}", line.trim())).says("stderr:\n  step 0\n").says("step 29999");
+    }
+    scratch.cfkit(&["test", "--sample", "3"]).exits(2).says("it has 1, 2");
+}
+
+#[test]
+fn samples_are_read_in_other_spellings_and_none_is_skipped_in_silence() {
+    let scratch = Scratch::with_package("", SUM);
+    scratch
+        .add("-- samples/2.IN\n5\n-- samples/2.ans.txt\n5\n-- samples/3.inn\n-- samples/3.out\n-- samples/spec.txt\n");
+    let report = scratch.cfkit(&["test"]).exits(0).says("2 of 2 accepted").never_says("spec.txt");
+    report.says("3.inn is not used").says("3.out is not used");
+}
+
+#[test]
+fn a_saved_case_says_where_it_came_from_and_is_quiet_once_it_stops_crashing() {
+    let scratch = Scratch::with_package("", SUM);
+    scratch.write("samples/stress-1.in", "40 2\n");
+    scratch.cfkit(&["test"]).exits(0).says("stress-1  ok").never_says("42").never_says("not judged");
+    scratch.write("samples/stress-1.out", "41\n");
+    scratch.cfkit(&["submit"]).exits(1).says("its answer from the brute force").says("stress-1.in and samples");
+}
+
+#[test]
+fn a_panic_shows_the_calls_in_the_users_own_crates() {
+    let main = "fn solve() -> u8 {\n    kit::third(&[1])\n}\nfn main() {\n    println!(\"{}\", solve());\n}";
+    let profile = "[profile.dev]\nopt-level = 1\ndebug = false\nstrip = true";
+    let scratch = Scratch::with_package(&format!("[dependencies]\nkit.path = 'kit'\n{profile}"), main);
+    scratch.add(
+        "-- kit/Cargo.toml\n[package]\nname = 'kit'\n-- kit/src/lib.rs\npub fn third(a: &[u8]) -> u8 {\n    a[2]\n}",
+    );
+    let report = scratch.cfkit(&["test"]).exits(1).stdout.replace('\\', "/");
+    let calls: Vec<_> = report.split_once("calls:").unwrap().1.split_whitespace().step_by(3).collect();
+    assert_eq!(calls, ["kit/src/lib.rs:2:5", "src/main.rs:2:5", "src/main.rs:5:20"]);
+}
+
+#[test]
+fn a_file_that_is_replaced_by_an_older_one_is_built_again() {
+    const REJECTS: &str = "fn main() { std::process::exit(1) }";
+    let main = "fn main() { println!(\"{}\", kit::N) }";
+    let scratch = Scratch::with_package("[dependencies]\nkit.path = 'kit'", main);
+    scratch.add("-- kit/Cargo.toml\n[package]\nname = 'kit'\n-- kit/src/lib.rs\npub const N: u8 = 3;");
+    scratch.cfkit(&["test"]).exits(0);
+    scratch.replace_with_older("src/main.rs", &printing("4"));
+    scratch.cfkit(&["test"]).exits(1).says("found `4`");
+    // The solution is built anew, or does not compile, while Cargo takes the library for unchanged.
+    for (name, value) in [("N", "5"), ("M", "6")] {
+        scratch.replace_with_older("kit/src/lib.rs", &format!("pub const {name}: u8 = {value};"));
+        scratch.write("src/main.rs", main.replace('N', name));
+        scratch.cfkit(&["test"]).exits(1).says(&format!("found `{value}`"));
+    }
+
+    scratch.edit("Cargo.toml", "[dependencies]", "checker = 'check.rs'\n[dependencies]");
+    scratch.write("check.rs", "fn main() {}");
+    scratch.cfkit(&["test"]).exits(0);
+    scratch.replace_with_older("check.rs", REJECTS);
+    scratch.cfkit(&["test"]).exits(1);
+}
+
+#[cfg(unix)]
+#[test]
+fn that_holds_when_the_last_build_was_cargos_own() {
+    let scratch = Scratch::with_package("[profile.dev]\nopt-level = 1", &printing("3"));
+    scratch.cargo(&["build"]).exits(0);
+    scratch.replace_with_older("src/main.rs", &printing("4"));
+    scratch.cfkit(&["test"]).exits(1).says("found `4`");
 }
 
 #[test]
 fn a_panic_shows_the_line_in_the_solution_even_from_inside_a_library() {
-    let scratch = package("", SUM);
+    let scratch = Scratch::with_package("", SUM);
     scratch.write("samples/1.in", "x\n");
     scratch.cfkit(&["test"]).exits(1).says("RE").says("main.rs:4:");
     scratch.write("samples/1.in", "2000000000 2000000000\n");
@@ -89,7 +166,7 @@ fn a_panic_shows_the_line_in_the_solution_even_from_inside_a_library() {
 
 #[test]
 fn an_overflow_is_seen_even_if_the_profile_turns_the_checks_off() {
-    let scratch = package("[profile.dev]\nopt-level = 3\noverflow-checks = false", SUM);
+    let scratch = Scratch::with_package("[profile.dev]\nopt-level = 3\noverflow-checks = false", SUM);
     scratch.write("samples/1.in", "2000000000 2000000000\n");
     scratch.write("samples/1.out", "-294967296\n");
     scratch.cfkit(&["test"]).exits(1).says("overflow");
@@ -97,7 +174,7 @@ fn an_overflow_is_seen_even_if_the_profile_turns_the_checks_off() {
 
 #[test]
 fn without_an_answer_nothing_is_called_accepted() {
-    let scratch = package("", SUM);
+    let scratch = Scratch::with_package("", SUM);
     scratch.write("samples/2.in", "40 2\n");
     scratch.cfkit(&["test"]).exits(0).says("output:\n  42").says("1 of 2 accepted, 1 not judged");
     std::fs::remove_file(scratch.path("samples/1.out")).unwrap();
@@ -108,15 +185,23 @@ fn without_an_answer_nothing_is_called_accepted() {
 
 #[test]
 fn a_compile_error_is_a_failure_and_a_bad_set_up_is_not() {
-    package("", "fn main() {\n    nothing\n}").cfkit(&["test"]).exits(1).says("main.rs:2").says("does not compile");
-    package("time-limit = 2", SUM).cfkit(&["test"]).exits(2).says("Cargo.toml").says("unknown key `time-limit`");
-    package("[dependencies]\nx = { path = 'absent' }", SUM).cfkit(&["test"]).exits(2).says("absent");
-    package("interactive = true", SUM).cfkit(&["test"]).exits(2).says("no interactor").never_says("AC");
+    Scratch::with_package("", "fn main() {\n    nothing\n}")
+        .cfkit(&["test"])
+        .exits(1)
+        .says("main.rs:2")
+        .says("does not compile");
+    Scratch::with_package("time-limit = 2", SUM)
+        .cfkit(&["test"])
+        .exits(2)
+        .says("Cargo.toml")
+        .says("unknown key `time-limit`");
+    Scratch::with_package("[dependencies]\nx = { path = 'absent' }", SUM).cfkit(&["test"]).exits(2).says("absent");
+    Scratch::with_package("interactive = true", SUM).cfkit(&["test"]).exits(2).says("no interactor").never_says("AC");
 }
 
 #[test]
 fn a_rust_checker_is_built_again_when_it_or_its_module_changes() {
-    let scratch = package("checker = 'my check.rs'", &printing("anything"));
+    let scratch = Scratch::with_package("checker = 'my check.rs'", &printing("anything"));
     scratch.write("my check.rs", "mod code;\nfn main() { eprintln!(\"because\"); std::process::exit(code::CODE) }");
     for (code, exit, says) in [("0", 0, "AC"), ("1", 1, "because"), ("3", 2, "the checker"), ("?", 2, "code.rs:1")] {
         scratch.write("code.rs", format!("pub const CODE: i32 = {code};"));
@@ -126,7 +211,7 @@ fn a_rust_checker_is_built_again_when_it_or_its_module_changes() {
 
 #[test]
 fn an_interactive_problem_shows_its_transcript() {
-    let scratch = package("interactor = 'interact.rs'", &printing("! 7"));
+    let scratch = Scratch::with_package("interactor = 'interact.rs'", &printing("! 7"));
     scratch.write("interact.rs", "fn main() { assert!(std::io::stdin().lines().next().is_some()); println!(\"yes\") }");
     scratch.cfkit(&["test"]).exits(0).says("solution:   ! 7\n  interactor: yes");
 }
@@ -178,7 +263,7 @@ fn nothing_outlives_the_command_however_that_ends() {
         std::fs::write(std::env::var("LOCK").unwrap() + ".held", "").unwrap();
         child.wait().unwrap();
     }"#;
-    let scratch = package("time-limit-ms = 600000", main);
+    let scratch = Scratch::with_package("time-limit-ms = 600000", main);
     for (signal, code) in [("INT", Some(130)), ("TERM", None), ("KILL", None)] {
         let lock = scratch.path(signal);
         let mut command =

@@ -199,3 +199,16 @@ fn a_port_in_use_is_named_with_the_way_out() {
     let port = taken.local_addr().unwrap().port().to_string();
     Scratch::with(WORKSPACE).cfkit(&["listen", "--port", &port]).exits(2).says("is in use").says("--port 10045");
 }
+
+#[test]
+fn an_interactive_problems_transcript_does_not_come_back() {
+    let scratch = Scratch::with(WORKSPACE);
+    let mut problem = task(URL, "A. Guess", &[("<\n", "? 5\n! 4\n")]);
+    problem["interactive"] = json!(true);
+    assert!(click(&scratch, &[problem.clone()]).contains("replace it with the interactor's input"));
+    assert!(!scratch.read("p/cf7a/src/main.rs").contains("fastout"));
+    scratch.write("p/cf7a/samples/1.in", "4\n");
+    std::fs::remove_file(scratch.path("p/cf7a/samples/1.out")).unwrap();
+    assert!(click(&scratch, &[problem]).contains("kept cf7a"));
+    assert_eq!(scratch.list("p/cf7a/samples"), ["1.in"]);
+}

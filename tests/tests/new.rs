@@ -121,3 +121,54 @@ fn a_folder_in_the_way_is_left_alone() {
 fn outside_a_workspace_it_points_to_init() {
     Scratch::empty().cfkit(&["new", "1A"]).exits(2).says("cfkit init");
 }
+
+#[test]
+fn many_at_once_lose_no_member_and_keep_the_line_endings() {
+    let scratch = Scratch::empty();
+    scratch.write("Cargo.toml", "# mine\r\n[workspace]\r\nmembers = []\r\n");
+    let ids = ["7a", "7b", "7c", "7d", "7e", "7a"];
+    ids.map(|id| scratch.start(&["new", id])).into_iter().for_each(|new| drop(new.exits(0)));
+    let manifest = scratch.read("Cargo.toml");
+    assert!(ids.iter().all(|id| manifest.matches(id).count() == 1), "{manifest}");
+    assert_eq!([manifest.matches('\n').count(), manifest.matches("\r\n").count()], [3, 3]);
+}
+
+#[test]
+fn without_the_library_cargo_test_still_judges_the_samples() {
+    let profile = "profile.dev = { opt-level = 1, debug = false, incremental = false }";
+    let workspace = "[workspace]\nresolver = '3'\nmembers = ['p/*']\ndependencies.proconio = '0.6'";
+    let scratch = Scratch::with(&format!("-- Cargo.toml\n{profile}\n{workspace}\n"));
+    scratch.cfkit(&["new", "1A"]).exits(0);
+    scratch.cargo(&["test", "-p", "cf1a"]).exits(0).never_says("warning");
+    scratch.add("-- p/cf1a/samples/1.in\n5\n-- p/cf1a/samples/1.out\n5\n");
+    scratch.cargo(&["test", "-p", "cf1a"]).exits(0).says("1 of 1 accepted");
+
+    scratch.write("p/cf1a/samples/1.in", "");
+    let failed = scratch.cargo(&["test", "-p", "cf1a"]).exits(101);
+    failed.says("the solution reads more than the input has").says("main.rs:10:").never_says("failed to get");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_editor_opens_the_first_new_problem() {
+    let scratch = Scratch::with(&format!("{EMPTY}metadata.cfkit.editor = \"sh 'my editor' -r\"\n"));
+    scratch.write("my editor", "echo \"$@\" >> opened");
+    let opened = |count: usize| {
+        let lines = || std::fs::read_to_string(scratch.path("opened")).unwrap_or_default();
+        cfkit_tests::eventually("the editor runs", || lines().lines().count() >= count);
+        lines().replace(&scratch.root().canonicalize().unwrap().display().to_string(), "")
+    };
+    scratch.cfkit(&["new", "1A", "1B"]).exits(0);
+    opened(1);
+    let listener = scratch.serve_in("", &["listen", "--once"]);
+    for index in ["A", "C", "D"] {
+        let mut task = cfkit_tests::task(&format!("https://codeforces.com/contest/1/problem/{index}"), index, &[]);
+        task["batch"] = serde_json::json!({ "id": "one click", "size": 3 });
+        listener.click(&task);
+    }
+    listener.exits(0);
+    assert_eq!(opened(2), "-r /problems/cf1a/src/main.rs\n-r /problems/cf1c/src/main.rs\n");
+
+    scratch.edit("Cargo.toml", "sh '", "no-such-editor '");
+    scratch.cfkit(&["new", "1E"]).exits(0).says("warning: the `editor`").says("no-such-editor");
+}

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use cfkit_tests::{Scratch, cargo, cfkit, checkout, run, task};
+use cfkit_tests::{Scratch, cfkit, checkout, run, task};
 
 fn block(language: &str) -> String {
     let readme = fs::read_to_string(checkout().join("README.md")).unwrap();
@@ -14,10 +14,14 @@ fn block(language: &str) -> String {
 fn the_first_command_writes_every_submission() {
     let block = block("sh");
     let [bundle, "cargo test --workspace"] = Vec::from_iter(block.lines())[..] else { panic!("{block}") };
-    let bundled = run(cargo().current_dir(checkout()).args(bundle.strip_prefix("cargo ").unwrap().split(' '))).exits(0);
+    // `.ci/run` runs the alias itself, which builds the command again in the release profile.
+    let config = fs::read_to_string(checkout().join(".cargo/config.toml")).unwrap();
+    assert!(config.contains("cf = \"run --quiet --release --package cfkit --\""), "{config}");
+    let clone = Scratch::with_copy_of_checkout();
+    let bundled = clone.cfkit(&Vec::from_iter(bundle.strip_prefix("cargo cf ").unwrap().split(' '))).exits(0);
     for problem in ["cf259a", "cf445a", "cf1379f2"] {
         assert!(bundled.stdout.contains(&format!("{problem}.rs")), "{}", bundled.stdout);
-        let submission = fs::read_to_string(checkout().join(format!("submissions/{problem}.rs"))).unwrap();
+        let submission = clone.read(format!("submissions/{problem}.rs"));
         assert!(submission.starts_with(&format!("// {problem}: submit as Rust")));
     }
 }

@@ -16,6 +16,15 @@ fn a_file_of_the_users_is_never_replaced() {
     scratch.write("submissions/sol.rs", "my notes");
     scratch.cfkit(&["bundle"]).exits(0);
     assert_eq!(scratch.read("submissions/sol.rs.old1"), "my notes");
+
+    scratch.write("sol/Cargo.toml", scratch.read("sol/Cargo.toml") + "[package.metadata.cfkit]\nchecker = 'check.rs'");
+    scratch.add("-- sol/check.rs\nmine\n-- notes.rs\nmine\n");
+    scratch.cfkit(&["bundle", "-o", "sol/check.rs"]).exits(2).says("your own files");
+    for _ in 0..2 {
+        scratch.cfkit(&["bundle", "-o", "notes.rs"]).exits(0);
+    }
+    assert_eq!([scratch.read("sol/check.rs"), scratch.read("notes.rs.old1")], ["mine\n"; 2]);
+    assert!(!scratch.path("notes.rs.old2").exists());
 }
 
 #[test]
@@ -34,14 +43,13 @@ fn binaries_and_examples_are_chosen_by_name() {
 }
 
 #[test]
-fn the_judges_compiler_is_used_when_named_and_recommended_otherwise() {
+fn the_judges_compiler_is_used_when_named() {
     let scratch = Scratch::for_bundling(HELLO);
     scratch.add("-- two/Cargo.toml\n[package]\nname = \"two\"\nedition = \"2021\"\n-- two/src/main.rs\nfn main() {}\n");
     scratch.edit("Cargo.toml", "\"sol\"", "\"sol\", \"two\"");
     let bundle = |rustc: &str| run(scratch.command(cfkit()).arg("bundle").env("CFKIT_RUSTC", rustc));
     bundle("rustc").exits(0).never_says("rustup");
     bundle("no-such-rustc").exits(2).says("no-such-rustc");
-    assert!(bundle("").exits(0).stderr.matches("rustup toolchain install 1.89").count() <= 1);
 
     scratch
         .write("Cargo.toml", scratch.read("Cargo.toml") + "[workspace.metadata.cfkit]\nrustc = \"tools/old-rustc\"\n");
@@ -60,5 +68,34 @@ fn a_set_up_error_deletes_nothing_and_names_the_manifest_at_fault() {
             scratch.cfkit(arguments).exits(2).says(&format!("{broken}{}Cargo.toml", std::path::MAIN_SEPARATOR));
             assert_eq!(scratch.read("submissions/sol.rs"), submission);
         }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn one_note_names_the_compiler_that_ran_unless_it_is_the_judges() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let scratch = Scratch::for_bundling(HELLO);
+    scratch.add("-- two/Cargo.toml\n[package]\nname = \"two\"\nedition = \"2021\"\n-- two/src/main.rs\nfn main() {}\n");
+    scratch.edit("Cargo.toml", "\"sol\"", "\"sol\", \"two\"");
+    // A stand-in whose version depends on its folder, as that of rustup's `rustc` does.
+    let sysroot = run(scratch.command("rustc").args(["--print", "sysroot"])).stdout;
+    let real = format!("{}/bin/rustc", sysroot.trim());
+    scratch
+        .write("bin/rustc", format!("#!/bin/sh\n[ \"$1\" = --version ] && exec cat version\nexec '{real}' \"$@\"\n"));
+    std::fs::set_permissions(scratch.path("bin/rustc"), PermissionsExt::from_mode(0o755)).unwrap();
+    let toolchain = std::path::Path::new(env!("CARGO")).parent().unwrap();
+    let path = format!("{}:{}:{}", scratch.path("bin").display(), toolchain.display(), std::env::var("PATH").unwrap());
+
+    for (version, notes) in [("1.89.0", 0), ("1.89.0-nightly", 1), ("1.99.0", 1)] {
+        ["sol", "two"]
+            .iter()
+            .for_each(|name| scratch.write(format!("{name}/version"), format!("rustc {version} (0 0)")));
+        let mut command = scratch.command(cfkit());
+        command.arg("bundle").env("PATH", &path).env("RUSTUP_HOME", scratch.path("none")).env_remove("CFKIT_RUSTC");
+        let said = run(&mut command).exits(0).stderr;
+        assert_eq!(said.matches("note:").count(), notes, "{said}");
+        assert_eq!(said.matches(&format!("Rust {version}; to check with the judge's, run `rustup")).count(), notes);
     }
 }

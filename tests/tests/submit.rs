@@ -83,7 +83,7 @@ fn it_says_when_only_the_bundle_fails() {
 }
 
 #[test]
-fn code_that_does_not_compile_is_not_handed_over_even_by_force() {
+fn code_that_does_not_compile_is_not_submitted_even_by_force() {
     problem("missing", "").cfkit(&["submit", "--force"]).exits(1).says("main.rs:1").never_says("language:");
 }
 
@@ -134,7 +134,7 @@ fn waiting_for_cph_submit_ends() {
 fn ctrl_c_withdraws_the_file() {
     let scratch = problem("42", ON_A_MIRROR);
     let submit = serve(&scratch, "600");
-    cfkit_tests::run(scratch.command("sh").args(["-c", &format!("kill -INT {}", submit.id())])).exits(0);
+    submit.signal("INT");
     submit.exits(130);
 }
 
@@ -145,4 +145,53 @@ fn cph_submit_is_never_offered_a_failing_file_or_a_guessed_problem() {
     for settings in ["", "url = 'https://codeforces.com/contest/1/problems'", "url = 'https://example.org/1'"] {
         problem("42", settings).cfkit(&arguments).exits(2).says("set `url`");
     }
+}
+
+#[test]
+fn a_solution_must_pass_with_crlf_too_unless_it_is_for_another_judge() {
+    let main = r#"fn main() {
+        let mut line = String::new();
+        std::io::stdin().read_line(&mut line).unwrap();
+        line.pop();
+        println!("{}", line.len());
+    }"#;
+    for (settings, code) in [("", 1), (ON_A_MIRROR, 1), ("url = 'https://example.org/task'", 0)] {
+        let submitted = Scratch::with_package(settings, main).cfkit(&["submit"]).exits(code);
+        assert_eq!(submitted.stderr.contains("fails when lines end with CRLF"), code == 1, "{submitted}");
+        assert_eq!(submitted.stdout.contains("accepted"), code == 0, "{submitted}");
+    }
+}
+
+#[test]
+fn memory_that_is_never_touched_is_warned_of_and_a_threads_stack_is_not() {
+    for (code, figure) in [
+        ("black_box(vec![0u64; 100_000_000]);", Some("76")),
+        ("black_box(Vec::<u8>::with_capacity(505 << 20)); println!(\"3\"); std::process::exit(0);", Some("50")),
+        ("static mut ALL: [u8; 305 << 20] = [0; 305 << 20]; black_box(&raw mut ALL);", Some("30")),
+        ("for _ in 0..9 { black_box(vec![0u8; 100 << 20]); }", None),
+        ("std::thread::Builder::new().stack_size(1 << 30).spawn(|| ()).unwrap().join().unwrap();", None),
+    ] {
+        let main = format!("#![allow(unused)] use std::hint::black_box; fn main() {{ {code} println!(\"3\") }}");
+        let submitted = Scratch::with_package("", &main).cfkit(&["submit"]).exits(0).never_says("not measured");
+        match figure {
+            Some(tens) => submitted.says(&format!("warning: it allocates {tens}")),
+            None => submitted.never_says("warning"),
+        };
+    }
+}
+
+#[test]
+fn stderr_and_compacted_code_are_warned_of() {
+    problem("dbg!(42)", "").cfkit(&["submit"]).exits(0).says("warning: it writes to stderr");
+    let only_here = "{ if cfg!(debug_assertions) { dbg!(1); } 42 }";
+    problem(only_here, "").cfkit(&["submit"]).exits(0).never_says("warning");
+    let long = format!("{{\n{}42 }}", "// Padding.\n".repeat(7000));
+    problem(&long, "").cfkit(&["submit"]).exits(0).says("warning: your own code lost its comments");
+}
+
+#[test]
+fn a_nightly_feature_is_refused_even_by_a_compiler_that_takes_it() {
+    let scratch = Scratch::with_package("", "#![feature(never_type)]\nfn main() { println!(\"3\") }");
+    let mut command = scratch.command(cfkit_tests::cfkit());
+    cfkit_tests::run(command.arg("submit").env("RUSTC_BOOTSTRAP", "1")).exits(1).says("main.rs:1");
 }

@@ -35,3 +35,28 @@ fn the_manual_names_every_command_and_flag() {
 fn an_unknown_command_is_a_usage_error() {
     Scratch::empty().cfkit(&["frobnicate"]).exits(2).says("--help");
 }
+
+#[test]
+fn every_shell_gets_a_script() {
+    let scratch = Scratch::empty();
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        scratch.cfkit(&["completions", shell]).exits(0).says("CFKIT_COMPLETE");
+    }
+    scratch.cfkit(&["completions", "cmd"]).exits(2).says("powershell");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn bash_completes_commands_flags_and_problems() {
+    let scratch = Scratch::with("-- Cargo.toml\n[workspace]\nmembers = ['p/*']\n");
+    scratch.cfkit(&["new", "7C2", "7D"]).exits(0);
+    scratch.write("script", scratch.cfkit(&["completions", "bash"]).stdout);
+    for (words, offered) in [("su", "submit"), ("test --wa", "--watch"), ("test c", "c2 cf7c2 cf7d")] {
+        let script = format!(
+            "source ./script; COMP_WORDS=(cfkit {words}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); \
+             _clap_complete_cfkit cfkit \"${{COMP_WORDS[-1]}}\"; echo -n ${{COMPREPLY[*]}}"
+        );
+        let completed = cfkit_tests::run(scratch.command("bash").args(["-c", &script]));
+        assert_eq!(completed.stdout, offered, "{completed}");
+    }
+}

@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 use std::time::Duration;
 
-use cfkit_tests::{Scratch, run};
+use cfkit_tests::{Running, Scratch, run};
 
 use crate::measure::{cfkit, medians, time};
 use crate::table::{self, megabytes, milliseconds, ratio};
@@ -48,12 +49,25 @@ pub fn main(Args { problems, rounds }: Args) {
 
     for (workspace, count) in [(&small, 1), (&large, problems)] {
         let build = || workspace.after_an_edit(env!("CARGO"), &["build", "-p", "cf1a"]);
-        let times = medians(rounds.into(), || [workspace.after_an_edit(cfkit(), &["test", "1A"]), build()]);
-        rows.push(row(format!("Save to verdict, one problem of {count}"), times, "for `cargo build -p`"));
+        let test = |name| workspace.after_an_edit(cfkit(), &["test", name]);
+        let [by_id, by_index, watched, base] =
+            medians(rounds.into(), || [test("1A"), test("a"), workspace.save_while_watching(), build()]);
+        for (how, time) in [("test 1A", by_id), ("test a", by_index), ("test 1A --watch", watched)] {
+            rows.push(row(
+                format!("Save to verdict by `{how}`, one problem of {count}"),
+                [time, base],
+                "for `cargo build -p`",
+            ));
+        }
     }
 
     let size = megabytes(large.bytes_per_test_build());
-    rows.push([format!("Test build of a problem, mean of {BUILT}"), size, String::new(), String::new()]);
+    rows.push([
+        format!("Test build of a problem and a backtrace, mean of {BUILT}"),
+        size,
+        String::new(),
+        String::new(),
+    ]);
     table::print(["Measure", "Result", "Beside", "Ratio"], &rows);
 }
 
@@ -75,20 +89,40 @@ impl Workspace {
         workspace
     }
 
+    fn command(&self, program: impl AsRef<OsStr>, arguments: &[&str]) -> Command {
+        let mut command = self.0.command(program);
+        command.env("CARGO_TARGET_DIR", self.0.path("target")).args(arguments);
+        command
+    }
+
     fn run(&self, program: impl AsRef<OsStr>, arguments: &[&str]) {
-        run(self.0.command(program).env("CARGO_TARGET_DIR", self.0.path("target")).args(arguments)).exits(0);
+        run(&mut self.command(program, arguments)).exits(0);
+    }
+
+    fn edit(&self) {
+        let main = "crates/problems/cf1a/src/main.rs";
+        self.0.write(main, self.0.read(main) + "// An edit.\n");
+    }
+
+    fn save_while_watching(&self) -> Duration {
+        let mut watch = Running::start(self.command(cfkit(), &["test", "1A", "--watch"]));
+        watch.wait_for("watching");
+        time(|| {
+            self.edit();
+            watch.wait_for("1 of 1 accepted")
+        })
     }
 
     fn after_an_edit(&self, program: impl AsRef<OsStr>, arguments: &[&str]) -> Duration {
-        let main = "crates/problems/cf1a/src/main.rs";
-        self.0.write(main, self.0.read(main) + "// An edit.\n");
+        self.edit();
         time(|| self.run(program, arguments))
     }
 
-    /// How much the target directory grows for each problem that is judged and has its tests built.
+    /// How much the target directory grows for each problem that is judged, shows a backtrace, and has its tests built.
     fn bytes_per_test_build(&self) -> u64 {
         let build = |contest: u64| {
-            self.run(cfkit(), &["test", &format!("{contest}A")]);
+            self.0.write(format!("crates/problems/cf{contest}a/samples/2.in"), "1\n");
+            run(&mut self.command(cfkit(), &["test", &format!("{contest}A")])).exits(1).says("calls:");
             self.run(env!("CARGO"), &["test", "--no-run", "-p", &format!("cf{contest}a")]);
         };
         let size = || bytes_in(&self.0.path("target"), &mut HashSet::new());

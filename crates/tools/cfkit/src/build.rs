@@ -5,7 +5,7 @@ mod owners;
 mod report;
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
@@ -60,6 +60,9 @@ pub fn build(problem: &Problem, extra: Extra) -> Result<Built> {
     let folder = problem.workspace.scratch()?;
     let executable = folder.path().join(original.file_name().unwrap_or_default());
     fs::copy(&original, &executable).map_err(|cause| Error::io("copy", &original, cause))?;
+    if matches!(extra, Extra::LineTables { .. }) {
+        discard(&original);
+    }
     Ok(Built { executable, original, stress_test: report.stress_test, _folder: folder })
 }
 
@@ -72,4 +75,20 @@ fn compile(problem: &Problem, extra: Extra) -> Result<Report> {
     let report = cargo::build(problem, extra)?;
     report.touch_replaced_sources(&problem.workspace)?;
     Ok(report)
+}
+
+/// With line tables an executable is ten times as large, and is seldom wanted twice, so Cargo's two copies of it go.
+/// Cargo builds again whatever it misses, and a copy that stays costs only room.
+fn discard(executable: &Path) {
+    let (Some(folder), Ok(contents)) = (executable.parent(), fs::read(executable)) else { return };
+    let crate_name = executable.file_stem().unwrap_or_default().to_string_lossy().replace('-', "_");
+    let is_copy = |path: &PathBuf| {
+        path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&crate_name))
+            && path.metadata().is_ok_and(|metadata| metadata.len() == contents.len() as u64)
+            && fs::read(path).is_ok_and(|other| other == contents)
+    };
+    for copy in [files::list(folder), files::list(&folder.join("deps"))].concat().into_iter().filter(is_copy) {
+        let _ = fs::remove_file(copy);
+    }
+    let _ = fs::remove_file(executable);
 }

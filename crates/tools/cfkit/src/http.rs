@@ -108,7 +108,7 @@ impl Request {
     fn read(reader: &mut impl BufRead, mut stream: &TcpStream) -> std::result::Result<Self, Refusal> {
         let mut request = Self::read_head(reader)?;
         if !request.header("host").is_some_and(is_loopback) {
-            return Err(Refusal::new("403 Forbidden", "it is not addressed to localhost"));
+            return Err(Refusal::new("403 Forbidden", "its Host is not localhost"));
         }
         if request.header("origin").is_some_and(|origin| !EXTENSION_SCHEMES.iter().any(|it| origin.starts_with(it))) {
             return Err(Refusal::new("403 Forbidden", "it comes from a web page, not from an extension"));

@@ -14,6 +14,7 @@ use toml_edit::Item;
 pub use self::page::{Page, in_contest, index_in_name};
 pub use self::selection::Selection;
 use crate::error::{Error, Result};
+use crate::files;
 use crate::ui::{self, Progress};
 use crate::workspace::{Package, Program, ProgramKind, Workspace};
 
@@ -111,6 +112,17 @@ impl Problem {
             false => format!("{}-{prefix}", self.program.name),
         };
         Ok(Sample::save(&self.package.dir.join("kept"), &prefix, input, None)?)
+    }
+
+    /// For a solution that talks to a judge, to which `#[fastout]` is fatal.
+    pub fn warn_of_fastout(&self) {
+        let source = files::read(&self.program.source).unwrap_or_default();
+        let is_fastout =
+            |line: &str| ["#[fastout]", "#[proconio::fastout]"].iter().any(|it| line.trim().starts_with(it));
+        if let Some(index) = source.lines().position(is_fastout) {
+            let place = format!("{}:{}", ui::path(&self.program.source), index + 1);
+            ui::warning(format!("{place}: delete `#[fastout]`; in an interactive problem it holds back your output"));
+        }
     }
 
     /// Names the sample files and the settings that are there and have no effect.

@@ -7,7 +7,8 @@ use std::process::exit;
 use std::str::FromStr;
 
 pub const WRONG_ANSWER: i32 = 1;
-const NOT_THE_SOLUTIONS_FAULT: i32 = 3;
+const BAD_ANSWER_FILE: i32 = 3;
+const BAD_INPUT_FILE: i32 = 4;
 
 /// Gives the verdict WA, with a reason that is written as for `println!`.
 macro_rules! reject {
@@ -29,9 +30,12 @@ impl Tokens {
     /// The next token. If the solution's is missing or not a `T`, the verdict is WA.
     pub fn read<T: FromStr>(&mut self) -> T {
         let wanted = std::any::type_name::<T>().rsplit("::").next().unwrap_or_default();
-        match self.next_token() {
-            Some(token) => token.parse().unwrap_or_else(|_| self.fail(&format!("has `{token}` where {wanted} is expected"))),
-            None => self.fail(&format!("ends where {wanted} is expected")),
+        let Some(token) = self.next_token() else { self.fail(&format!("ends where {wanted} is expected")) };
+        // NaN would slip through a check such as `(x - y).abs() > 1e-6`.
+        let is_not_finite = matches!(wanted, "f32" | "f64") && !token.parse().is_ok_and(f64::is_finite);
+        match token.parse() {
+            Ok(value) if !is_not_finite => value,
+            _ => self.fail(&format!("has `{token}` where {wanted} is expected")),
         }
     }
 
@@ -69,16 +73,16 @@ impl Tokens {
 
 /// Accepts if `check` returns, and has read all of the output.
 pub fn run_checker(check: fn(&mut Tokens, &mut Tokens, &mut Tokens)) {
-    let mut input = Tokens::of_argument(1, "input", NOT_THE_SOLUTIONS_FAULT);
+    let mut input = Tokens::of_argument(1, "input", BAD_INPUT_FILE);
     let mut output = Tokens::of_argument(2, "output", WRONG_ANSWER);
-    let mut answer = Tokens::of_argument(3, "answer", NOT_THE_SOLUTIONS_FAULT);
+    let mut answer = Tokens::of_argument(3, "answer", BAD_ANSWER_FILE);
     check(&mut input, &mut output, &mut answer);
     output.expect_end();
 }
 
 /// Accepts if `interact` returns, and the solution then ends without another word.
 pub fn run_interactor(interact: fn(&mut Tokens, &mut Tokens)) {
-    let mut input = Tokens::of_argument(1, "input", NOT_THE_SOLUTIONS_FAULT);
+    let mut input = Tokens::of_argument(1, "input", BAD_INPUT_FILE);
     let mut solution = Tokens { name: "output", source: Box::new(io::stdin().lock()), exit_code: WRONG_ANSWER };
     interact(&mut input, &mut solution);
     solution.expect_end();

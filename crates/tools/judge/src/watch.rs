@@ -122,9 +122,8 @@ impl Watch {
         self.broken_limit(SLACK).is_some()
     }
 
-    /// The time charged: by the clock, so that sleeping counts, but without what others took from it.
     fn time(&self) -> Duration {
-        self.usage.cpu.max(self.lived.saturating_sub(self.usage.starved + self.excused))
+        charge(self.usage, self.lived, self.excused)
     }
 
     fn broken_limit(&self, slack: Duration) -> Option<Verdict> {
@@ -151,6 +150,11 @@ impl Watch {
     }
 }
 
+/// The time charged: by the clock, so that sleeping counts, but without what others took from it.
+fn charge(usage: Usage, lived: Duration, excused: Duration) -> Duration {
+    usage.cpu.max(lived.saturating_sub(usage.starved + excused))
+}
+
 /// The last `most` bytes of a file.
 pub fn tail(mut file: &File, most: u64) -> io::Result<Vec<u8>> {
     let length = file.metadata()?.len();
@@ -160,4 +164,20 @@ pub fn tail(mut file: &File, most: u64) -> io::Result<Vec<u8>> {
         file.read_exact(&mut bytes)?;
     }
     Ok(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sleeping_and_every_thread_are_charged_and_waiting_for_others_is_not() {
+        for ([cpu, lived, starved, excused], charged) in
+            [([5, 360, 0, 0], 360), ([700, 400, 0, 0], 700), ([100, 900, 800, 0], 100), ([5, 900, 100, 750], 50)]
+        {
+            let ms = Duration::from_millis;
+            let usage = Usage { cpu: ms(cpu), starved: ms(starved), memory: 0 };
+            assert_eq!(charge(usage, ms(lived), ms(excused)), ms(charged));
+        }
+    }
 }

@@ -67,9 +67,8 @@ pub fn run(Args { what, selection }: Args) -> Result<()> {
     if let Some(key) = what.setting() {
         set(&problem, key, &path)?;
     }
-    if what == Helper::Interactor && files::read(&problem.program.source)?.contains("#[fastout]") {
-        let source = ui::path(&problem.program.source);
-        ui::warning(format!("delete `#[fastout]` from {source}: it holds back the output until the end"));
+    if what == Helper::Interactor {
+        problem.warn_of_fastout();
     }
     if is_new {
         let command = if what == Helper::Brute { "stress" } else { "test" };

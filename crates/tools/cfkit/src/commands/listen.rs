@@ -68,7 +68,7 @@ pub fn run(args: Args) -> Result<()> {
         let task = match task {
             Ok(task) => task,
             Err(refusal) => {
-                ui::warning(format!("refused a request, since {}", clean_title(&refusal.reason)));
+                ui::warning(format!("refused a request: {}", clean_title(&refusal.reason)));
                 continue;
             }
         };

@@ -42,6 +42,9 @@ pub fn run(args: Args) -> Result<()> {
     // What can be refused is refused before the user types an input.
     let save_as = args.save.as_deref().map(|name| path_for_new_sample(&problem, name)).transpose()?;
     let sample = args.sample.as_deref().map(|name| problem.sample(name)).transpose()?;
+    if settings.interactive {
+        problem.warn_of_fastout();
+    }
     let (for_judge, checked);
     let executable = if args.release {
         for_judge = submission::build(&problem)?;

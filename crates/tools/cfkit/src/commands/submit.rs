@@ -42,8 +42,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let problem = args.selection.one()?;
+    if problem.settings()?.interactive {
+        problem.warn_of_fastout();
+    }
     // What can be refused without a bundle is refused at once.
-    problem.settings()?;
     let extension = args.cph.then(|| connect(&problem, args.port)).transpose()?;
     if !args.force {
         if matches!(problem.page, Page::InDoubt(_)) {

@@ -45,7 +45,7 @@ pub fn unknown(typed: &str, problems: &[Package]) -> Error {
     names.truncate(3);
     let help = match names.is_empty() {
         true => HOW_TO_START.to_owned(),
-        false => format!("the nearest: {}; or {HOW_TO_START}", names.join(", ")),
+        false => format!("similar names: {}; or {HOW_TO_START}", names.join(", ")),
     };
     Error::setup(format!("there is no problem `{typed}` in this workspace"), help)
 }

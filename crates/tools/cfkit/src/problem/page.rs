@@ -35,10 +35,12 @@ impl Page {
             Some(url) => Self::at(url),
             None => Link::from_id(&package.name).map_or(Self::Unknown(None), Self::Codeforces),
         };
+        let is_about = |link: &Link| match index {
+            Some(index) if program.name != package.name => link.has_index(index),
+            _ => stands_for_package,
+        };
         match of_package {
-            Self::Codeforces(link) if index.map_or(stands_for_package, |index| link.has_index(index)) => {
-                Self::Codeforces(link)
-            }
+            Self::Codeforces(link) if is_about(&link) => Self::Codeforces(link),
             Self::Codeforces(link) => Self::InDoubt(link),
             Self::OtherJudge(url) => Self::OtherJudge(url.filter(|_| stands_for_package)),
             unknown => unknown,

@@ -52,8 +52,7 @@ impl Selection {
                     for program in programs {
                         let problem = Problem::new(workspace.clone(), package.clone(), program.clone());
                         if is_by_short_name {
-                            let name = ui::paint(ui::BOLD, problem.arguments());
-                            eprintln!("{name}  {}", ui::path(&problem.program.source));
+                            self.name_the_choice(&problem);
                         }
                         batch.push(problem.arguments(), Ok(problem));
                     }
@@ -62,6 +61,12 @@ impl Selection {
             }
         }
         Ok(batch)
+    }
+
+    fn name_the_choice(&self, problem: &Problem) {
+        let typed = self.problem.as_deref().unwrap_or_default();
+        let choice = format!("{typed} is {} ({})", problem.arguments(), ui::path(&problem.program.source));
+        eprintln!("{}", ui::paint(ui::DIM, choice));
     }
 
     /// The program that a flag or PROBLEM names, or the package's main one, or else each that is a problem of its own.

@@ -102,7 +102,9 @@ pub fn fill_settings(settings: &mut dyn TableLike, statement: &Statement, notes:
     if !settings.contains_key("checker") {
         if statement.is_yes_no() {
             settings.insert("checker", "yes-no".into());
-            notes.push("the samples say YES or NO, so `checker = \"yes-no\"` accepts them in any case".to_owned());
+            notes.push(
+                "the samples say YES or NO, so `checker = \"yes-no\"` accepts them in any letter case".to_owned(),
+            );
         } else if statement.has_decimals() {
             notes.push("the answers have decimals; if an error is allowed, set `checker = \"float:1e-6\"`".to_owned());
         }

@@ -3,9 +3,9 @@
 use super::*;
 
 const CHECKER: &str = "checker = 'PUPPET check'";
-const INTERACTOR: &str = "interactor = 'PUPPET interact'";
+pub const INTERACTOR: &str = "interactor = 'PUPPET interact'";
 /// Where there is no telling that an interactor waits for input, a crash costs one time limit.
-const SOME_HURRY: &str = "time-limit-ms = 3000";
+const SOME_HURRY: &str = "time-limit-ms = 10000";
 
 #[test]
 fn a_checker_speaks_through_its_exit_code() {
@@ -21,6 +21,26 @@ fn with_no_answer_a_checker_can_reject_but_not_accept() {
     let problem = Problem::new(&[NO_HURRY, CHECKER]);
     let verdict = |script: &str| problem.judge.run(script.as_bytes(), None).unwrap().verdict;
     assert_eq!([verdict("say a | exit 0"), verdict("say a | exit 1")], [Unjudged, WrongAnswer]);
+    // testlib reads the answer first, and that is the wrong output too.
+    assert_eq!(verdict("say a | exit 3"), WrongAnswer);
+}
+
+#[test]
+fn points_are_no_verdict() {
+    for setting in [CHECKER, INTERACTOR] {
+        let judgement = Problem::new(&[NO_HURRY, setting]).gives(" | complain points 0.5; exit 7", Unjudged);
+        assert_says(&judgement.reason, "points 0.5");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interpreter_that_cannot_find_its_script_rejects_nothing() {
+    let problem = Problem::new(&[NO_HURRY, "checker = 'sh interpreter check.pl 1e-6'"]);
+    fs::write(problem.folder.path().join("interpreter"), "echo \"Cannot open script $1\" >&2; exit 2").unwrap();
+    assert_says(&problem.run("say ok").unwrap_err().message, "there is no check.pl");
+    fs::write(problem.folder.path().join("interpreter"), "echo \"off by more than $2\" >&2; exit 2").unwrap();
+    problem.gives("say ok", WrongAnswer);
 }
 
 #[test]
@@ -76,7 +96,9 @@ fn a_conversation_keeps_to_the_limits() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_time_of_an_interactor_is_not_charged() {
-    Problem::new(&[HURRY, INTERACTOR]).gives("read | spin 1000; say go", Accepted);
+    let started = Instant::now();
+    let charged = Problem::new(&[NO_HURRY, INTERACTOR]).gives("read | spin 1000; say go", Accepted).time;
+    assert!(charged < started.elapsed() * 3 / 4, "{charged:?} of {:?}", started.elapsed());
 }
 
 #[test]

@@ -90,17 +90,22 @@ fn spinning_and_sleeping_both_time_out() {
 
 #[test]
 fn a_run_that_ends_just_past_the_limit_is_not_accepted() {
-    // It ends by itself before we would stop it.
-    Problem::new(&[HURRY]).gives("sleep 360; say ok", TimeLimit);
+    // It may well end by itself before we look.
+    Problem::new(&[HURRY]).gives("burn 303; say ok", TimeLimit);
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn waiting_for_a_core_is_not_charged() {
-    let problem = Problem::new(&["time-limit-ms = 700"]);
+    let problem = Problem::new(&[NO_HURRY]);
     let runs = 8 * thread::available_parallelism().unwrap().get().min(16);
-    // Each lives for longer than the limit, but has a core for only about an eighth of that time.
-    thread::scope(|scope| (0..runs).for_each(|_| drop(scope.spawn(|| problem.gives("spin 1000; say ok", Accepted)))));
+    // Each has a core for at most an eighth of its life, and for less if the machine is busy.
+    let run = || {
+        let started = Instant::now();
+        let charged = problem.gives("spin 1000; say ok", Accepted).time;
+        assert!(charged < started.elapsed() * 3 / 4, "{charged:?} of {:?}", started.elapsed());
+    };
+    thread::scope(|scope| (0..runs).for_each(|_| drop(scope.spawn(run))));
 }
 
 #[test]
@@ -150,16 +155,15 @@ fn the_first_of_mle_ole_tle_and_re_wins() {
     let problem = Problem::new(&[NO_HURRY, "memory-limit-mb = 32"]);
     problem.gives("touch 33; flood 65; exit 1", MemoryLimit);
     problem.gives("flood 65; exit 1", OutputLimit);
-    Problem::new(&[HURRY]).gives("sleep 360; exit 1", TimeLimit);
+    Problem::new(&[HURRY]).gives("burn 303; exit 1", TimeLimit);
 }
 
 #[test]
 fn no_child_outlives_its_run() {
     let runaway = if cfg!(target_os = "macos") { "child" } else { "runaway" };
-    for (settings, child, ending, verdict) in
-        [("time-limit-ms = 2000", runaway, "sleep 600000", TimeLimit), (NO_HURRY, "child", "say ok", Accepted)]
-    {
-        let problem = Problem::new(&[settings]);
+    // We stop the first run, and the second ends by itself.
+    for (child, ending, verdict) in [(runaway, "flood 65; sleep 600000", OutputLimit), ("child", "say ok", Accepted)] {
+        let problem = Problem::new(&[NO_HURRY]);
         for cheaply in [false, true] {
             let lock = problem.folder.path().join(format!("{cheaply}.lock"));
             let input = format!("{child} {}; {ending}\n", lock.display()).into_bytes();
@@ -184,6 +188,22 @@ fn named_files_live_in_a_new_folder_for_each_run() {
     assert_eq!(problem.gives("say ok", WrongAnswer).reason, "wrote no output.txt");
     problem.gives("read; write ok", RuntimeError);
     assert!(!problem.folder.path().join("output.txt").exists());
+}
+
+#[test]
+fn crlf_reaches_the_solution_from_a_file_and_from_an_interactor() {
+    for (setting, script) in [("", "expect-crlf; say ok\nline"), (helpers::INTERACTOR, "expect-crlf | say line")] {
+        let problem = Problem::new(&[NO_HURRY, setting]);
+        problem.gives(script, RuntimeError);
+        Problem { judge: problem.judge.with_crlf(), ..problem }.gives(script, Accepted);
+    }
+}
+
+#[test]
+fn on_request_all_of_stderr_is_kept() {
+    let problem = Problem::new(&[NO_HURRY]);
+    let problem = Problem { judge: problem.judge.keeping_all(), ..problem };
+    assert_eq!(problem.gives("flood-stderr 2; say ok", Accepted).stderr.len(), 2 << 20);
 }
 
 #[test]

@@ -4,7 +4,7 @@
 
 use std::fs::{self, File};
 use std::hint::black_box;
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, Read, Write};
 use std::process::{self, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, thread};
@@ -41,6 +41,7 @@ fn act(verb: &str, text: &str, arguments: &[String]) {
         "read" => drop(read_line().expect("there is a line")),
         "expect" if read_line().is_some_and(|line| line.trim() == text) => {}
         "expect" => process::exit(1),
+        "expect-crlf" => assert!(io::stdin().lock().split(b'\n').next().unwrap().unwrap().ends_with(b"\r")),
         "echo" => drop(io::copy(&mut io::stdin(), &mut io::stdout()).unwrap()),
         "ask" | "answer" => (0..number()).for_each(|_| {
             if verb == "ask" {
@@ -66,6 +67,7 @@ fn act(verb: &str, text: &str, arguments: &[String]) {
             let start = Instant::now();
             while start.elapsed() < milliseconds() {}
         }
+        "burn" => while processor_time() < milliseconds() {},
         "touch" => drop(black_box(vec![1u8; number() * MB])),
         "reserve" => drop(black_box(Vec::<u8>::with_capacity(number() * MB))),
         "leak" => (0..number()).for_each(|_| std::mem::forget(black_box(vec![1u8; MB]))),
@@ -94,6 +96,25 @@ fn act(verb: &str, text: &str, arguments: &[String]) {
 
 fn read_line() -> Option<String> {
     io::stdin().lines().next().map(Result::unwrap)
+}
+
+#[cfg(unix)]
+fn processor_time() -> Duration {
+    unsafe extern "C" {
+        safe fn clock() -> i64;
+    }
+    Duration::from_micros(clock() as u64)
+}
+
+#[cfg(windows)]
+fn processor_time() -> Duration {
+    unsafe extern "system" {
+        safe fn GetProcessTimes(process: isize, start: &mut u64, end: &mut u64, kernel: &mut u64, user: &mut u64) -> i32;
+    }
+    const THIS_PROCESS: isize = -1;
+    let [mut start, mut end, mut kernel, mut user] = [0; 4];
+    GetProcessTimes(THIS_PROCESS, &mut start, &mut end, &mut kernel, &mut user);
+    Duration::from_nanos((kernel + user) * 100)
 }
 
 fn recurse(depth: usize) {

@@ -50,7 +50,7 @@ fn a_problem_is_named_by_package_id_or_folder() {
         assert_eq!(choose(&folder, "", Some(typed)), "cf445a");
     }
     assert_eq!(choose(&folder, "crates/problems/cf445a", Some("1379F2")), "cf1379f2");
-    assert!(choose(&folder, "", Some("1379F1")).contains("the nearest: cf1379f2, cf445a"));
+    assert!(choose(&folder, "", Some("1379F1")).contains("similar names: cf1379f2, cf445a"));
     assert!(choose(&folder, "", Some("tool")).starts_with("tool is not a problem"));
 }
 
@@ -163,6 +163,7 @@ fn a_page_is_given_only_to_the_program_that_it_is_about() {
     for (package, settings, source, page) in [
         ("round", A, "src/main.rs", "5A"),
         ("round", A, "src/bin/a.rs", "5A"),
+        ("div2-c", A, "src/main.rs", "5A"),
         ("round", A, "src/bin/b.rs", "in doubt"),
         ("round", A, "src/bin/problem_c1.rs", "in doubt"),
         ("round", A, "src/bin/apart.rs", "in doubt"),

@@ -1,0 +1,85 @@
+//! A command that goes on running while a test talks to it.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use crate::run;
+
+/// Long enough for a cold build on a busy machine. It only turns a hang into a failure.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(600);
+
+/// It is killed when dropped.
+pub struct Running {
+    child: Child,
+    lines: Receiver<String>,
+    /// What it has printed so far, on either stream.
+    log: String,
+}
+
+impl Running {
+    pub fn start(mut command: Command) -> Self {
+        let (reader, writer) = std::io::pipe().unwrap();
+        command.stdin(Stdio::piped()).stdout(writer.try_clone().unwrap()).stderr(writer);
+        let child = command.spawn().unwrap();
+        drop(command);
+        let (sender, lines) = mpsc::channel();
+        thread::spawn(move || {
+            BufReader::new(reader).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+        });
+        Self { child, lines, log: String::new() }
+    }
+
+    /// Writes a line to its stdin, which stays open.
+    pub fn type_line(&mut self, line: &str) {
+        writeln!(self.child.stdin.as_mut().unwrap(), "{line}").unwrap();
+    }
+
+    /// Sends a Unix signal, such as `INT`.
+    pub fn signal(&self, name: &str) {
+        run(Command::new("sh").args(["-c", &format!("kill -s {name} {}", self.id())])).exits(0);
+    }
+
+    /// Reads on to the next line that contains `text`.
+    #[track_caller]
+    pub fn wait_for(&mut self, text: &str) -> String {
+        loop {
+            let Some(line) = self.next_line() else { panic!("it ended without saying {text:?}\n{}", self.log) };
+            if line.contains(text) {
+                return line;
+            }
+        }
+    }
+
+    /// Waits for it to end with this exit code, and returns all that it printed.
+    #[track_caller]
+    pub fn exits(mut self, code: i32) -> String {
+        while self.next_line().is_some() {}
+        assert_eq!(self.child.wait().unwrap().code(), Some(code), "{}", self.log);
+        std::mem::take(&mut self.log)
+    }
+
+    fn next_line(&mut self) -> Option<String> {
+        match self.lines.recv_timeout(PATIENCE) {
+            Ok(line) => {
+                self.log += &format!("{line}\n");
+                Some(line)
+            }
+            Err(RecvTimeoutError::Disconnected) => None,
+            Err(RecvTimeoutError::Timeout) => panic!("it has gone silent\n{}", self.log),
+        }
+    }
+
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

@@ -1,0 +1,58 @@
+//! One package for a whole contest, with `src/bin/a.rs` and so on.
+
+use cfkit_tests::{Scratch, printing, task};
+
+/// A package `round` whose programs `a` and `b` print their own name, each with a sample.
+fn round(settings: &str) -> Scratch {
+    let package = "[package]\nname = 'round'\nedition = '2024'\n[package.metadata.cfkit]";
+    let scratch = Scratch::with(&format!("-- Cargo.toml\n{package}\n{settings}\n"));
+    for name in ["a", "b"] {
+        scratch.write(format!("src/bin/{name}.rs"), printing(name));
+        scratch.add(&format!("-- samples/{name}/1.in\n-- samples/{name}/1.out\n{name}\n"));
+    }
+    scratch
+}
+
+#[test]
+fn a_program_is_never_sent_to_anothers_page() {
+    let scratch = round("url = 'https://codeforces.com/contest/5/problem/A'");
+    scratch.cfkit(&["submit", "a"]).exits(0).says("problem:  5A");
+    scratch.cfkit(&["submit", "--bin", "b"]).exits(2).says("[package.metadata.cfkit.bin.b]");
+    scratch.cfkit(&["submit", "b", "--force", "--cph", "--port", "0"]).exits(2).never_says("waiting");
+    scratch.cfkit(&["submit", "b", "--force"]).exits(0).never_says("5A").never_says("page:");
+
+    scratch.write("Cargo.toml", scratch.read("Cargo.toml") + "bin.b.url = 'codeforces.com/contest/6/problem/A'");
+    scratch.cfkit(&["submit", "b"]).exits(0).says("problem:  6A").says("round-b.rs");
+}
+
+#[test]
+fn each_program_is_judged_by_its_own_settings() {
+    let scratch = round("bin.B.checker = 'yes-no'");
+    scratch.write("src/bin/b.rs", printing("yes"));
+    scratch.write("samples/b/1.out", "YES");
+    scratch.cfkit(&["test", "b"]).exits(1).says("there is no bin named `B`");
+    scratch.edit("Cargo.toml", "bin.B", "bin.b");
+    let tested = scratch.cfkit(&["test", "B"]).exits(0).never_says("warning");
+    assert!(tested.stderr.starts_with("B is round --bin b"), "{tested}");
+
+    scratch.cfkit(&["add", "checker", "src/bin/a.rs"]).exits(0);
+    scratch.cfkit(&["test", "a"]).exits(2).says("`samples/a/check.rs` is not written yet");
+    scratch.cfkit(&["test", "b"]).exits(0);
+}
+
+#[test]
+fn problems_of_the_packages_contest_are_added_to_it() {
+    let scratch = round("url = 'https://codeforces.com/contest/5'");
+    let listener = scratch.serve_in("", &["listen", "--once"]);
+    listener.click(&task("https://codeforces.com/contest/5/problem/B", "B. Old", &[("1\n", "b\n")]));
+    assert!(listener.exits(0).contains("updated round --bin b"));
+    assert_eq!(scratch.list("samples/b"), ["1.in", "1.out", "2.in", "2.out"]);
+    assert_eq!(scratch.read("src/bin/b.rs"), printing("b"));
+    assert!(scratch.read("Cargo.toml").contains("[package.metadata.cfkit.bin.b]\nurl = "));
+
+    scratch.cfkit(&["new", "5C1", "6A"]).exits(0).says("created round --bin c1").says("created cf6a");
+    assert_eq!(scratch.list("src/bin"), ["a.rs", "b.rs", "c1.rs"]);
+    assert_eq!(scratch.list("tests"), ["c1.rs"]);
+    scratch.cfkit(&["new", "5C1"]).exits(0).says("kept round --bin c1");
+    scratch.cfkit(&["submit", "5C1"]).exits(2).says("round --bin c1 has no samples");
+}

@@ -1,0 +1,72 @@
+//! What the machine or the shell does to a run is never the solution's verdict.
+#![cfg(target_os = "linux")]
+
+use std::fs;
+
+use cfkit_tests::{Running, Scratch, cfkit, eventually, printing, run};
+
+#[test]
+fn a_missing_linker_is_a_set_up_error() {
+    let scratch = Scratch::with_package("", &printing("3"));
+    let built = run(scratch.command(cfkit()).arg("test").env("RUSTFLAGS", "-Clinker=no-such-linker"));
+    built.exits(2).says("no-such-linker").says("help: install a C compiler");
+}
+
+#[test]
+fn a_symbol_that_the_solution_lacks_is_its_own_fault() {
+    let main = "unsafe extern \"C\" { safe fn nowhere(); }\nfn main() { nowhere() }";
+    Scratch::with_package("", main).cfkit(&["test"]).exits(1).says("does not compile");
+}
+
+#[test]
+fn a_full_disk_is_a_set_up_error() {
+    let scratch = Scratch::with_package("", "fn main() { println!(\"3{}\", \" \".repeat(30 << 20)) }");
+    for command in ["test", "submit"] {
+        scratch.cfkit_after("trap '' XFSZ; ulimit -f 100", &[command]).exits(2);
+    }
+    scratch.cfkit(&["test"]).exits(0);
+    // Now there is room for the executable, but not for its output.
+    for signal in ["trap '' XFSZ", "true"] {
+        let limited = scratch.cfkit_after(&format!("{signal}; ulimit -f 20000"), &["test"]);
+        limited.exits(2).says("cannot write its output");
+    }
+    scratch.cfkit_after("exec >/dev/full", &["test"]).exits(2).says("cannot write stdout");
+}
+
+#[test]
+fn a_low_stack_limit_is_named() {
+    let main = "fn down(n: u32) { let frame = [n; 256]; if n > 0 { down(n - 1) } std::hint::black_box(&frame); }
+                fn main() { down(40_000); println!(\"3\") }";
+    let scratch = Scratch::with_package("time-limit-ms = 60000", main);
+    scratch.cfkit(&["test"]).exits(0);
+    scratch.cfkit_after("ulimit -s 16384", &["test"]).exits(2).says("hard limit is 16 MB");
+}
+
+#[test]
+fn ctrl_z_stops_the_solution_and_the_pause_is_not_charged() {
+    let main = r#"fn main() {
+        let folder = std::path::PathBuf::from(std::env::var("FOLDER").unwrap());
+        std::fs::write(folder.join("draft"), std::process::id().to_string()).unwrap();
+        std::fs::rename(folder.join("draft"), folder.join("pid")).unwrap();
+        while !folder.join("go").exists() {}
+        println!("3");
+    }"#;
+    let scratch = Scratch::with_package("time-limit-ms = 600000", main);
+    let mut command = scratch.command(cfkit());
+    command.arg("test").env("FOLDER", scratch.root());
+    let mut test = Running::start(command);
+    test.wait_for("p");
+    let started = std::time::Instant::now();
+    eventually("the solution starts", || scratch.path("pid").exists());
+
+    test.signal("TSTP");
+    let is_stopped = |pid: &str| fs::read_to_string(format!("/proc/{pid}/status")).unwrap().contains("T (stopped)");
+    eventually("both stop", || is_stopped(&scratch.read("pid")) && is_stopped(&test.id().to_string()));
+    let pause = (started.elapsed() * 4).max(std::time::Duration::from_secs(1));
+    std::thread::sleep(pause);
+    scratch.write("go", "");
+    test.signal("CONT");
+    let row = test.wait_for(" AC ");
+    let charged: u128 = row.split_whitespace().nth(2).unwrap().parse().unwrap();
+    assert!(charged + pause.as_millis() / 2 < started.elapsed().as_millis(), "{row}");
+}

@@ -1,0 +1,50 @@
+//! `cfkit test --watch`.
+
+use cfkit_tests::{Scratch, printing};
+
+#[test]
+fn each_save_of_the_solution_a_library_a_sample_or_the_checker_is_judged() {
+    let main = "fn main() { println!(\"{}\", kit::N) }";
+    let scratch = Scratch::with_package("[dependencies]\nkit.path = 'kit'", main);
+    scratch.add("-- kit/Cargo.toml\n[package]\nname = 'kit'\n-- kit/src/lib.rs\npub const N: u8 = 3;");
+    let mut watch = scratch.start(&["test", "--watch"]);
+    watch.wait_for("1 of 1 accepted");
+
+    scratch.write("kit/src/lib.rs", "pub const N: u8 = 4;");
+    watch.wait_for("found `4`");
+    // Twice, since a watch on the file itself would end with the first rename.
+    for text in ["55", "666"] {
+        scratch.replace_with_older("src/main.rs", &printing(text));
+        watch.wait_for(&format!("found `{text}`"));
+    }
+    scratch.write("src/main.rs", "fn main() {");
+    watch.wait_for("does not compile");
+    scratch.write("src/main.rs", printing("3"));
+    scratch.add("-- samples/2.in\n-- samples/2.out\n3\n");
+    watch.wait_for("2 of 2 accepted");
+
+    scratch.edit("Cargo.toml", "[dependencies]", "checker = 'check.rs'\n[dependencies]");
+    watch.wait_for("there is no check.rs");
+    scratch.write("check.rs", "fn main() { eprintln!(\"not so\"); std::process::exit(1) }");
+    watch.wait_for("not so");
+}
+
+#[cfg(unix)]
+#[test]
+fn at_the_root_it_judges_the_problem_that_is_saved_and_nothing_else() {
+    let scratch = Scratch::with("-- Cargo.toml\n[package]\nname = 'round'\nedition = '2024'\n");
+    for name in ["a", "b"] {
+        scratch.add(&format!("-- samples/{name}/1.in\n-- samples/{name}/1.out\n3\n"));
+        scratch.write(format!("src/bin/{name}.rs"), printing("3"));
+    }
+    let mut watch = scratch.start(&["test", "--watch"]);
+    watch.wait_for("watching");
+    for name in ["a", "b"] {
+        scratch.write("src/bin/.a.rs.swp", name);
+        scratch.replace_with_older(&format!("samples/{name}/1.out"), "44");
+        assert_eq!(watch.wait_for("round"), format!("round --bin {name}"));
+        watch.wait_for("watching");
+    }
+    watch.signal("INT");
+    assert_eq!(watch.exits(130).matches("watching").count(), 3);
+}
