@@ -99,6 +99,10 @@ fn samples_are_read_in_other_spellings_and_none_is_skipped_in_silence() {
         .add("-- samples/2.IN\n5\n-- samples/2.ans.txt\n5\n-- samples/3.inn\n-- samples/3.out\n-- samples/spec.txt\n");
     let report = scratch.cfkit(&["test"]).exits(0).says("2 of 2 accepted").never_says("spec.txt");
     report.says("3.inn is not used").says("3.out is not used");
+    scratch.write("samples/more/1.in", "");
+    scratch.cfkit(&["test"]).exits(0).says("more are not used");
+    std::fs::rename(scratch.path("samples/more"), scratch.path("samples/p")).unwrap();
+    scratch.cfkit(&["test"]).says("the samples in samples are not used");
 }
 
 #[test]

@@ -40,6 +40,15 @@ fn a_low_stack_limit_is_named() {
     let scratch = Scratch::with_package("time-limit-ms = 60000", main);
     scratch.cfkit(&["test"]).exits(0);
     scratch.cfkit_after("ulimit -s 16384", &["test"]).exits(2).says("hard limit is 16 MB");
+    scratch.cfkit_after("ulimit -s 16384", &["run"]).says("hard limit is 16 MB");
+}
+
+#[test]
+fn a_low_memory_limit_is_named() {
+    let main = "fn main() { std::hint::black_box(vec![0u8; 4 << 30]); println!(\"3\") }";
+    let scratch = Scratch::with_package("", main);
+    scratch.cfkit(&["test"]).exits(0);
+    scratch.cfkit_after("ulimit -d 3000000", &["test"]).exits(2).says("ulimit -d");
 }
 
 #[test]

@@ -130,6 +130,14 @@ impl Problem {
         for path in Sample::unused_files(&self.samples_dir)? {
             ui::warning(format!("{} is not used; a sample is one NAME.in and one NAME.out", ui::path(&path)));
         }
+        let shared = self.package.dir.join("samples");
+        let in_use: Vec<_> = self.package.programs.iter().map(|program| samples_dir(&self.package, program)).collect();
+        for folder in files::list(&shared).into_iter().chain([shared]).filter(|folder| !in_use.contains(folder)) {
+            if folder.is_dir() && has_samples(&folder) {
+                let (unused, used) = (ui::path(&folder), ui::path(&self.samples_dir));
+                ui::warning(format!("the samples in {unused} are not used; those of this problem go in {used}"));
+            }
+        }
         for kind in [ProgramKind::Bin, ProgramKind::Example] {
             let tables = self.package.manifest.get(&["package", "metadata", "cfkit", kind.word()]);
             for (name, _) in tables.and_then(Item::as_table_like).into_iter().flat_map(|tables| tables.iter()) {
@@ -148,8 +156,13 @@ impl Problem {
 fn samples_dir(package: &Package, program: &Program) -> PathBuf {
     let shared = Sample::folder(&package.dir, &program.name);
     let is_main = package.main() == Some(program) && index_in_name(&program.name).is_none();
-    match is_main || program.name == package.name || !Sample::all(&shared).is_ok_and(|samples| samples.is_empty()) {
+    match is_main || program.name == package.name || has_samples(&shared) {
         true => shared,
         false => package.own_samples_dir(program),
     }
+}
+
+/// One that cannot be read counts, so that the user gets to hear of it.
+fn has_samples(folder: &Path) -> bool {
+    !Sample::all(folder).is_ok_and(|samples| samples.is_empty())
 }

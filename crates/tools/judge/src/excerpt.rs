@@ -89,7 +89,7 @@ impl Excerpt {
 
     fn leave_out(&mut self, lines: usize) {
         if lines > 0 {
-            self.lines.push(format!("… {lines} more line{}", if lines > 1 { "s" } else { "" }));
+            self.lines.push(gap(lines));
             self.is_cut = true;
         }
     }
@@ -103,6 +103,11 @@ impl fmt::Display for Excerpt {
         }
         Ok(())
     }
+}
+
+/// What stands for lines that are left out.
+pub fn gap(lines: usize) -> String {
+    format!("… {lines} more line{}", if lines > 1 { "s" } else { "" })
 }
 
 /// The line, counted from 0, of the byte at `offset`.

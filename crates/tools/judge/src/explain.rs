@@ -1,6 +1,6 @@
 //! Saying in one line why a run ended badly, and whether the machine is to blame.
 
-use crate::process::{STACK_BYTES, describe_exit, stack_limit};
+use crate::process::{STACK_BYTES, describe_exit, is_memory_limited, stack_limit};
 use crate::watch::{Ending, Limits};
 use crate::{Error, Verdict, excerpt};
 
@@ -33,12 +33,16 @@ pub fn fault_of_machine(ending: &Ending) -> Option<Error> {
         return None;
     }
     let stderr = String::from_utf8_lossy(&ending.stderr);
-    if stderr.contains("thread 'main'") && overflowed_stack(&stderr) && stack_limit() < STACK_BYTES {
-        let (here, judges) = (stack_limit() >> 20, STACK_BYTES >> 20);
-        return Some(Error::new(
-            format!("the stack overflowed, but this shell's hard limit is {here} MB and the judge gives {judges} MB"),
-            "open a new terminal, and do not lower `ulimit -s` in it",
-        ));
+    if stderr.contains("thread 'main'")
+        && overflowed_stack(&stderr)
+        && let Some(limit) = low_stack_limit()
+    {
+        let help = "open a new terminal, and do not lower `ulimit -s` in it";
+        return Some(Error::new(format!("the stack overflowed, but {limit}"), help));
+    }
+    if stderr.contains("memory allocation of") && is_memory_limited() {
+        let help = "open a new terminal, and do not set `ulimit -v` or `ulimit -d` in it";
+        return Some(Error::new("the solution could not allocate memory, but this shell limits memory", help));
     }
     // Unix words them one way, and Windows another. The signal comes when a file reaches `ulimit -f`.
     const CANNOT_WRITE: [&str; 5] =
@@ -49,6 +53,12 @@ pub fn fault_of_machine(ending: &Ending) -> Option<Error> {
         format!("the solution cannot write its output: {cause}"),
         "free some disk space, or raise `ulimit -f`; the solution is not at fault",
     ))
+}
+
+/// Says so if a solution gets less stack here than from the judge.
+pub fn low_stack_limit() -> Option<String> {
+    let (here, judges) = (stack_limit() >> 20, STACK_BYTES >> 20);
+    (here < judges).then(|| format!("this shell's hard limit is {here} MB of stack, and the judge gives {judges} MB"))
 }
 
 /// The place and message of a Rust panic. A thread's panic comes before that of the thread which joins it.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::excerpt::Size;
 use crate::interact::{Side, Transcript};
-use crate::{Excerpt, explain};
+use crate::{Excerpt, excerpt, explain};
 
 const TRANSCRIPT_HEIGHT: usize = 20;
 
@@ -121,7 +121,7 @@ impl Judgement {
         let skipped = lines.len().saturating_sub(size.height);
         let mut text = Vec::new();
         if dropped + skipped > 0 {
-            text.extend(format!("… {} more lines\n", dropped + skipped).bytes());
+            text.extend(excerpt::gap(dropped + skipped).bytes().chain([b'\n']));
         }
         for (side, line) in lines.iter().skip(skipped) {
             let speaker = if *side == Side::Solution { b"solution:   " } else { b"interactor: " };

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::process::{Memory, Process, describe_exit};
 use crate::watch::{Limits, TICK, interrupted};
-use crate::{Error, stack};
+use crate::{Error, explain, stack};
 
 /// How such a run ended.
 pub struct LiveRun {
@@ -34,7 +34,12 @@ pub fn run_live(executable: &Path, folder: &Path, stdin: Stdio) -> Result<LiveRu
     process.kill();
     let usage = process.usage();
     let fault = match status {
-        Some(status) => (!status.success()).then(|| describe_exit(status)),
+        Some(status) if status.success() => None,
+        // A stack overflow ends it by a signal, which has no exit code.
+        Some(status) => match explain::low_stack_limit().filter(|_| status.code().is_none()) {
+            Some(limit) => Some(format!("{}; {limit}", describe_exit(status))),
+            None => Some(describe_exit(status)),
+        },
         None if interrupted() => None,
         None => Some(format!("stopped at {} MB of memory", Limits::HELPER.memory >> 20)),
     };

@@ -79,13 +79,16 @@ impl Report {
             eprintln!("{}", rendered.trim_end());
         }
         let name = &problem.program.name;
-        let mut in_code = self.errors.iter().filter(|error| is_about_code(&error.message)).peekable();
+        let in_code = self.errors.iter().filter(|error| is_about_code(&error.message));
+        let broken: Vec<&Target> = in_code.map(|error| &error.target).collect();
         Err(if self.errors.is_empty() {
             cargo_failed(problem, self.failure.as_deref().unwrap_or_default())
-        } else if in_code.peek().is_none() {
+        } else if broken.is_empty() {
             let help = remedy(&strip_str(&rendered).to_string()).unwrap_or_default();
             Error::setup(format!("this machine cannot build {name}; the code is not at fault"), help)
-        } else if in_code.any(|error| !error.target.is_test()) {
+        } else if broken.iter().all(|target| target.is_lib() && target.name.starts_with("cfkit_")) {
+            Error::setup(format!("the library in {} does not compile", tools::FOLDER), "run `cfkit upgrade`")
+        } else if broken.iter().any(|target| !target.is_test()) {
             Error::failed(format!("{name} does not compile"), "")
         } else {
             Error::setup("tests/stress.rs does not compile", tools::advice(&problem.workspace).unwrap_or_default())

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use cfkit_judge::Sample;
 use clap_complete::{ArgValueCandidates, CompletionCandidate};
 
 use super::choose::{Chosen, choose};
-use super::{Problem, names};
+use super::{Problem, has_samples, names};
 use crate::batch::Batch;
 use crate::error::{Error, Result};
 use crate::ui::{self, eprintln};
@@ -88,12 +89,9 @@ impl Selection {
         let mut apart = package.solutions();
         apart.retain(|program| package.sets_apart(program));
         // The main.rs that `cargo new` leaves in a contest's package has no samples, and is no problem.
-        let has_samples = |program: &Program| {
-            let folder = cfkit_judge::Sample::folder(&package.dir, &program.name);
-            !cfkit_judge::Sample::all(&folder).is_ok_and(|samples| samples.is_empty())
-        };
+        let is_problem = |main: &Program| has_samples(&Sample::folder(&package.dir, &main.name));
         match package.main() {
-            Some(main) if apart.is_empty() || has_samples(main) => Ok(vec![main]),
+            Some(main) if apart.is_empty() || is_problem(main) => Ok(vec![main]),
             _ if apart.is_empty() => {
                 let kind = package.programs[0].kind;
                 Err(Error::setup(format!("{} has several programs", package.name), choices(package, kind)))

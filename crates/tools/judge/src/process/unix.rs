@@ -118,6 +118,15 @@ pub fn stack_limit() -> u64 {
     limit.rlim_max.min(STACK_BYTES)
 }
 
+/// Whether the shell has set a limit that can make a child's allocation fail.
+pub fn is_memory_limited() -> bool {
+    [libc::RLIMIT_AS, libc::RLIMIT_DATA].into_iter().any(|resource| {
+        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+        // SAFETY: `limit` is valid for the call.
+        unsafe { libc::getrlimit(resource, &mut limit) == 0 && limit.rlim_cur != libc::RLIM_INFINITY }
+    })
+}
+
 /// The most bytes of this process that were resident at once.
 pub fn own_peak_memory() -> u64 {
     // SAFETY: `rusage` is plain data, and is valid for the call.

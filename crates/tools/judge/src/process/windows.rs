@@ -107,6 +107,11 @@ pub fn stack_limit() -> u64 {
     STACK_BYTES
 }
 
+/// Shells set no such limit here.
+pub fn is_memory_limited() -> bool {
+    false
+}
+
 /// The most bytes of this process that were resident at once.
 pub fn own_peak_memory() -> u64 {
     // SAFETY: it only returns a constant.
