@@ -16,7 +16,7 @@ pub(crate) enum Cause {
     Setup,
     /// The code cannot be read, or holds something that one file cannot express.
     Refused,
-    /// rustc rejected the bundle.
+    /// rustc rejected the solution's own part of the bundle.
     Rejected,
     TooLarge,
 }

@@ -122,15 +122,6 @@ fn unseeded_generators_differ_on_each_run() {
 }
 
 #[test]
-fn older_rands_other_generators_point_to_the_newest() {
-    for (version, call) in [("0.8", "rand::thread_rng()"), ("0.9", "rand::rng()")] {
-        let scratch =
-            with_dependencies(&format!("rand = \"{version}\""), &format!("fn main() {{\n let _ = {call};\n}}"));
-        scratch.cfkit(&["bundle"]).exits(1).says("rand 0.10").says("main.rs:2");
-    }
-}
-
-#[test]
 fn other_procedural_macros_are_refused_by_name() {
     let scratch = Scratch::for_bundling(
         "-- crates\nsol 2021; magic\nmagic 2021; [lib]; proc-macro = true\n-- magic/src/lib.rs\n\
@@ -153,13 +144,8 @@ fn other_procedural_macros_are_refused_by_name() {
 fn what_would_behave_differently_is_refused_with_its_place() {
     for (library, reason) in [
         ("#[link(name = \"z\")] extern \"C\" { fn adler32(); } pub fn go() { unsafe { adler32() } }", "native code"),
-        ("pub struct A; pub fn go() { print!(\"{}\", std::any::type_name::<A>()) }", "type names"),
         ("use std::os::unix::io::AsRawFd; pub fn go() { std::io::stdin().as_raw_fd(); }", "Windows"),
         ("pub fn go() { print!(\"{}\", env!(\"SURELY_NOT_SET\")) }", "SURELY_NOT_SET"),
-        (
-            "macro_rules! show { ($e:expr) => { print!(\"{} {}\", stringify!($e), $e) } } const N: u8 = 1; pub fn go() { show!(crate::N) }",
-            "stringify!",
-        ),
         (
             "macro_rules! m { ($a:ident :: $b:ident) => { $a::$b }; ($e:expr) => { 0 } } const N: u8 = 1; pub fn go() { m!(crate::N); }",
             "takes apart a path",

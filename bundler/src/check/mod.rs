@@ -1,63 +1,93 @@
-//! Stage 6: plain rustc must accept the file before anyone sees it.
+//! Stage 6: all that takes a compiler. No file leaves the bundler until plain rustc has accepted it.
 
+mod bodies;
 mod migrate;
+mod platform;
 mod report;
-mod rustc;
 
+pub use bodies::unused_bodies;
 pub use migrate::migrate;
-pub use rustc::Rustc;
 
 use crate::error::Result;
-use crate::program::Program;
-use crate::render::{self, Section};
+use crate::index::Index;
+use crate::prune::Reachable;
+use crate::render::Draft;
 use crate::resolve::SOLUTION;
-use crate::syntax::Id;
-use rustc::Diagnostic;
+use crate::rustc::{self, Job, Rustc, is_error};
+use crate::syntax::TokenId;
+use cargo_metadata::diagnostic::Diagnostic;
 use std::collections::BTreeSet;
 
-/// Compiles and links, without the optimiser but with the cfgs that it implies.
-const FLAGS: [&str; 3] = ["-Cdebug-assertions=off", "--force-warn", "boxed_slice_into_iter"];
+/// Has rustc compile and link the draft, and type-check it for Windows if it can. Returns warnings for the user.
+pub fn check(index: &Index<'_>, reachable: &Reachable, draft: &mut Draft, rustc: &Rustc) -> Result<Vec<String>> {
+    let [mut here, mut on_windows] = compile(index, draft, rustc)?;
+    let lints = lints_to_allow(index, draft, here.iter().chain(&on_windows));
+    if !lints.is_empty() {
+        // Some lints can only be allowed for the whole file.
+        draft.attributes += &format!("#![allow({})]\n", Vec::from_iter(lints).join(", "));
+        [here, on_windows] = compile(index, draft, rustc)?;
+    }
+    if here.iter().any(is_error) {
+        return Err(report::rejection(index, reachable, draft, &here));
+    }
+    if on_windows.iter().any(is_error) {
+        return Err(report::rejection_on_windows(index, draft, &on_windows));
+    }
+    refuse_newer_into_iter(index, draft, &here)?;
+    if let Some(refusal) = &reachable.unfollowed_call {
+        return Err(refusal.clone());
+    }
+    Ok(platform::unchecked_code(index, draft, rustc).into_iter().collect())
+}
 
-pub fn check(program: &Program<'_>, sections: &mut [Section], rustc: &Rustc) -> Result<()> {
-    let edition = program.graph.edition();
-    let mut diagnostics = rustc.run(&render::join(sections), edition, &FLAGS, None)?;
-    if allow_lints(program, sections, &diagnostics) {
-        diagnostics = rustc.run(&render::join(sections), edition, &FLAGS, None)?;
+/// The diagnostics for this platform, and for Windows.
+fn compile(index: &Index<'_>, draft: &Draft, rustc: &Rustc) -> Result<[Vec<Diagnostic>; 2]> {
+    let edition = index.graph().edition();
+    let here = Job::new(draft.text(), edition, &["--force-warn=boxed_slice_into_iter"]);
+    let on_windows =
+        rustc.windows_target.map(|it| Job::new(draft.text(), edition, &["--emit=metadata", "--target", it]));
+    std::thread::scope(|threads| {
+        let on_windows = on_windows.map(|job| threads.spawn(move || rustc.check(&job)));
+        let here = rustc.check(&here)?;
+        let on_windows = on_windows.map(|thread| thread.join().expect("running rustc does not panic"));
+        Ok([here, on_windows.transpose()?.unwrap_or_default()])
+    })
+}
+
+/// The lints that are errors here and were none under Cargo, which caps a library's, applies those of each crate's own
+/// edition, and reads the solution's `[lints]`.
+fn lints_to_allow<'a>(
+    index: &Index<'_>,
+    draft: &Draft,
+    diagnostics: impl Iterator<Item = &'a Diagnostic>,
+) -> BTreeSet<String> {
+    let graph = index.graph();
+    let mut names = BTreeSet::new();
+    for error in diagnostics.filter(|diagnostic| is_error(diagnostic)) {
+        let Some(lint) = rustc::code(error).filter(|code| code.starts_with(char::is_lowercase)) else { continue };
+        let Some(at) = origin(draft, error) else { continue };
+        if index.sources().krate(at) == SOLUTION && graph[SOLUTION].edition == graph.edition() {
+            names.extend(graph.relaxed_lints());
+        } else {
+            names.insert(lint.to_owned());
+        }
     }
-    if diagnostics.iter().any(Diagnostic::is_error) {
-        return Err(report::rejection(program, sections, &diagnostics));
-    }
-    let is_newer = |&at: &Id| program.graph.crates[program.sources.file(at).krate].edition > edition;
-    let boxed = diagnostics.iter().filter(|diagnostic| diagnostic.code() == "boxed_slice_into_iter");
-    match boxed.filter_map(|diagnostic| origin(sections, diagnostic)).find(is_newer) {
-        Some(at) => Err(program.refusal(at, "this `into_iter` gives references in edition 2021", migrate::HELP)),
+    names
+}
+
+/// In edition 2024 a boxed slice's `into_iter` gives values. In an older file the same call would give references.
+fn refuse_newer_into_iter(index: &Index<'_>, draft: &Draft, diagnostics: &[Diagnostic]) -> Result<()> {
+    let calls = diagnostics.iter().filter(|diagnostic| rustc::code(diagnostic) == Some("boxed_slice_into_iter"));
+    let is_newer = |&at: &TokenId| index.sources().edition(at) > index.graph().edition();
+    match calls.filter_map(|diagnostic| origin(draft, diagnostic)).find(is_newer) {
+        Some(at) => {
+            Err(index.sources().refusal(at, "this `into_iter` gives references in edition 2021", migrate::HELP))
+        }
         None => Ok(()),
     }
 }
 
-/// Under Cargo, a library's lints are capped or are its own edition's; here some would be errors. Returns whether any
-/// were allowed.
-fn allow_lints(program: &Program<'_>, sections: &mut [Section], diagnostics: &[Diagnostic]) -> bool {
-    let is_moved = |at: Id| {
-        let krate = program.sources.file(at).krate;
-        krate != SOLUTION || program.graph.crates[krate].edition < program.graph.edition()
-    };
-    let lints = diagnostics.iter().filter(|lint| lint.is_error() && lint.code().starts_with(char::is_lowercase));
-    let lints = lints.filter(|lint| origin(sections, lint).is_some_and(is_moved));
-    let names = Vec::from_iter(lints.map(Diagnostic::code).collect::<BTreeSet<_>>());
-    // Some lints can only be allowed for the whole file, so this goes just below the header.
-    if let Some(header) = sections[0].text.find('\n').filter(|_| !names.is_empty()) {
-        sections[0].patch(&[(header + 1, header + 1, format!("#![allow({})]\n", names.join(", ")))]);
-    }
-    !names.is_empty()
-}
-
 /// The source token that a diagnostic is about.
-fn origin(sections: &[Section], diagnostic: &Diagnostic) -> Option<Id> {
-    token_at(sections, diagnostic.places().next()?.byte_start)
-}
-
-fn token_at(sections: &[Section], offset: usize) -> Option<Id> {
-    let (section, offset) = render::find(sections, offset)?;
-    section.origin(offset)
+fn origin(draft: &Draft, diagnostic: &Diagnostic) -> Option<TokenId> {
+    draft.origin(rustc::places(diagnostic).next()?.byte_start as usize)
 }

@@ -1,18 +1,14 @@
 //! Methods and associated items. Types are not inferred, so these are matched by name: a member of a live trait or
 //! type is kept once code that can see its crate uses that name.
 
-use super::Marker;
-use super::rules::Action;
-use crate::lookup::{ANY_TRAIT, Found};
-use crate::program::{NodeId, Place, Program, ScopeId, Sort, TYPE};
+use super::agenda::{Blame, Fact};
+use super::{Marker, portable};
+use crate::index::{Found, Namespace, NodeId, NodeKind, ScopeId};
 use crate::resolve::CrateId;
-use crate::syntax::item::{generics, impl_header};
-use crate::syntax::{Id, Path, Token, Tokens, split_commas};
+use crate::syntax::item::impl_header;
+use crate::syntax::{Path, Usage};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
-
-/// Modules of std with no trait whose methods need an import.
-const WITHOUT_TRAITS: [&str; 9] = ["arch", "boxed", "cell", "collections", "marker", "num", "string", "time", "vec"];
 
 /// Members by name, each with the way to its trait.
 type TraitMembers = FxHashMap<&'static str, Vec<(NodeId, Found)>>;
@@ -22,115 +18,75 @@ pub struct Members {
     mentions: FxHashMap<&'static str, Vec<Mention>>,
     /// Members that are kept as soon as they are mentioned.
     offered: FxHashMap<&'static str, Vec<NodeId>>,
-    /// The traits that each scope has or imports, by their members' names.
+    /// The bundled traits that each scope has or imports.
     traits: FxHashMap<ScopeId, TraitMembers>,
+    /// The crates whose types each crate's code can meet.
     closures: FxHashMap<CrateId, BTreeSet<CrateId>>,
 }
 
-#[derive(Clone, Copy)]
 struct Mention {
     krate: CrateId,
     usage: Usage,
-    blame: Id,
-}
-
-/// How a member's name is used.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Usage {
-    /// `X::name` can mean any member.
-    Path,
-    /// `x.name(…)` can only mean a method, with at least and at most so many arguments. rustc picks a method by its
-    /// name alone, but had it picked one that takes another number, the crate would not compile.
-    Method(usize, usize),
-}
-
-impl Usage {
-    /// The method call whose name `rest` follows, if it is one.
-    pub fn of_call(rest: &[Token]) -> Option<Usage> {
-        match rest.at(0) {
-            "(" => Some(arity(rest[0].inner())).map(|(least, most)| Usage::Method(least, most)),
-            "::" => Some(Usage::Method(0, usize::MAX)),
-            _ => None,
-        }
-    }
-
-    fn allows(self, member: &[Token]) -> bool {
-        let Usage::Method(least, most) = self else { return true };
-        let after_name = member.iter().position(|token| token.is("fn")).and_then(|index| member.get(index + 2..));
-        let parameters = after_name.and_then(|rest| generics(rest).1.first()).map_or(&[][..], Token::inner);
-        let is_open = parameters.iter().any(|token| token.is("#"));
-        let count = split_commas(parameters).len().saturating_sub(1);
-        parameters.iter().any(|token| token.is("self")) && (is_open || (least..=most).contains(&count))
-    }
-}
-
-/// Bounds the number of arguments: a comma after `|` or `<` may be a closure's or a type's, and a cfg may remove any.
-fn arity(arguments: &[Token]) -> (usize, usize) {
-    let count = |tokens: &[Token]| tokens.split_inclusive(|token| token.is(",")).count();
-    match arguments.iter().position(|token| matches!(token.text, "|" | "<" | "<<")) {
-        _ if arguments.iter().any(|token| token.is("#")) => (0, usize::MAX),
-        Some(doubt) => (count(&arguments[..=doubt]), count(arguments)),
-        None => (count(arguments), count(arguments)),
-    }
+    blame: Blame,
 }
 
 impl Marker<'_, '_> {
-    pub(super) fn mention(&mut self, name: &'static str, usage: Usage, place: &Place) {
-        for scope in self.lexical_scopes(place.scope) {
-            self.list_traits(scope);
-            let mut traits = Vec::new();
-            if let Some(members) = self.members.traits.get_mut(&scope).and_then(|traits| traits.get_mut(name)) {
-                let used = members.extract_if(.., |(member, _)| usage.allows(&self.program.nodes[*member].tokens));
-                traits.extend(used.map(|(_, way)| way));
-            }
-            self.mark_all(&traits);
-            // Whatever hides one of these traits must go on hiding it.
-            for node in traits.iter().filter(|way| !way.via.is_empty()).flat_map(|way| way.node.iter().chain(&way.via))
-            {
-                let namesakes = self.program.find(scope, self.program.nodes[*node].name, TYPE, Some(scope), false);
-                self.mark_all(&namesakes);
-            }
+    /// The live node `from` uses the name of a member.
+    pub(super) fn mention(&mut self, name: &'static str, usage: Usage, from: NodeId) {
+        let place = &self.index[from].place;
+        let krate = place.krate;
+        for scope in self.index.lexical_scopes(place.scope) {
+            self.mark_traits_with(name, usage, scope);
         }
-        let mention = Mention { krate: place.krate, usage, blame: self.blame };
         let known = self.members.mentions.entry(name).or_default();
-        if !known.iter().any(|other| (other.krate, other.usage) == (place.krate, usage)) {
-            known.push(mention);
-            self.members.offered.remove(name).unwrap_or_default().into_iter().for_each(|member| self.offer(member));
+        if known.iter().any(|other| other.krate == krate && other.usage == usage) {
+            return;
+        }
+        known.push(Mention { krate, usage, blame: self.agenda.blame });
+        for member in self.members.offered.remove(name).unwrap_or_default() {
+            self.offer(member, name);
+        }
+    }
+
+    fn mark_traits_with(&mut self, name: &'static str, usage: Usage, scope: ScopeId) {
+        self.list_traits(scope);
+        let Some(members) = self.members.traits.get_mut(&scope).and_then(|traits| traits.get_mut(name)) else { return };
+        let used = members.extract_if(.., |(member, _)| usage.may_mean(&self.index[*member].tokens));
+        let traits: Vec<Found> = used.map(|(_, way)| way).collect();
+        self.agenda.mark_all(&traits);
+        // Whatever hides one of these traits must go on hiding it.
+        for node in traits.iter().filter(|way| !way.via.is_empty()).flat_map(Found::needed_nodes) {
+            if let Some(name) = self.index[node].name {
+                self.agenda.mark_all(&self.index.lookup(scope, name, Namespace::Type));
+            }
         }
     }
 
     /// Code in `scope` is live.
     pub(super) fn enter(&mut self, scope: ScopeId) {
-        self.lexical_scopes(scope).into_iter().for_each(|scope| self.list_traits(scope));
+        for scope in self.index.lexical_scopes(scope) {
+            self.list_traits(scope);
+        }
     }
 
-    fn lexical_scopes(&self, scope: ScopeId) -> Vec<ScopeId> {
-        let scopes = &self.program.scopes;
-        let outward = std::iter::successors(Some(scope), |&at| scopes[at].parent.filter(|_| scopes[at].is_block));
-        outward.filter(|&scope| !scopes[scope].names.is_empty() || !scopes[scope].globs.is_empty()).collect()
-    }
-
-    /// Lists the bundled traits in a scope. Imports from std that may be traits, and its globs, are simply kept.
+    /// Lists the bundled traits in a scope. The methods of std's are not known, so their imports are simply kept.
     fn list_traits(&mut self, scope: ScopeId) {
         if self.members.traits.contains_key(&scope) {
             return;
         }
-        let mut found = Vec::new();
-        let from_std = self.program.search(scope, Some(scope), ANY_TRAIT, &mut |program, scope, asker, via| {
-            found.extend(possible_traits(program, scope, asker).into_iter().map(|hit| hit.through(via)));
-            true
-        });
-        self.mark_all(&from_std);
         let mut traits = TraitMembers::default();
-        for hit in found {
-            match hit.node {
-                None => self.mark_all(&[hit]),
-                Some(node) if matches!(self.program.nodes[node].sort, Sort::Trait) => {
-                    for member in self.program.members(node) {
-                        traits.entry(self.program.nodes[member].name).or_default().push((member, hit.clone()));
+        for hit in self.index.traits_in(scope) {
+            if let Some(node) = hit.node() {
+                for member in self.index.members(node) {
+                    if let Some(name) = self.index[member].name {
+                        traits.entry(name).or_default().push((member, hit.clone()));
                     }
                 }
-                Some(_) => {}
+            } else if portable::is_unix_only(self.index, &hit) {
+                let import = hit.via.first().and_then(|&import| self.index[import].tokens.first());
+                self.reachable.unix_import = self.reachable.unix_import.or(import.map(|token| token.id));
+            } else {
+                self.agenda.mark_all(&[hit]);
             }
         }
         self.members.traits.insert(scope, traits);
@@ -138,78 +94,51 @@ impl Marker<'_, '_> {
 
     /// A trait is live, or the type of an inherent impl is.
     pub(super) fn offer_members(&mut self, holder: NodeId) {
-        for member in self.program.members(holder) {
-            match self.program.nodes[member].sort {
-                Sort::Value => self.offer(member),
-                _ => self.mark(member),
+        for member in self.index.members(holder) {
+            match (&self.index[member].kind, self.index[member].name) {
+                (NodeKind::Function | NodeKind::Constant, Some(name)) => self.offer(member, name),
+                _ => self.agenda.mark(member),
             }
         }
     }
 
-    fn offer(&mut self, member: NodeId) {
-        let (node, graph) = (&self.program.nodes[member], self.program.graph);
-        let closures = &mut self.members.closures;
-        let applies = |mention: &&Mention| {
-            let closure = closures.entry(mention.krate).or_insert_with(|| graph.closure(mention.krate));
-            closure.contains(&node.place.krate) && mention.usage.allows(&node.tokens)
-        };
-        match self.members.mentions.get(node.name).into_iter().flatten().find(applies) {
-            Some(mention) => {
-                let blame = std::mem::replace(&mut self.blame, mention.blame);
-                self.mark(member);
-                self.blame = blame;
+    fn offer(&mut self, member: NodeId, name: &'static str) {
+        let node = &self.index[member];
+        for mention in self.members.mentions.get(name).into_iter().flatten() {
+            let closure = self.members.closures.entry(mention.krate);
+            let closure = closure.or_insert_with(|| self.index.graph().closure(mention.krate));
+            if closure.contains(&node.place.krate) && mention.usage.may_mean(&node.tokens) {
+                return self.agenda.add_with_blame(Fact::Live(member), mention.blame);
             }
-            None => self.members.offered.entry(node.name).or_default().push(member),
         }
+        self.members.offered.entry(name).or_default().push(member);
     }
 
     /// A trait impl keeps exactly the members that its trait keeps; all of them, if std may call them.
     pub(super) fn link_members(&mut self, implementation: NodeId) {
-        let node = &self.program.nodes[implementation];
-        let (tokens, place) = (node.tokens.clone(), node.place.clone());
-        let of_trait = impl_header(tokens.splitn(2, |token| token.is("impl")).last().unwrap_or_default()).of_trait;
+        let (tokens, place) = (self.index[implementation].tokens.clone(), self.index[implementation].place.clone());
+        let of_trait = impl_header(&tokens).of_trait;
         if of_trait.is_empty() {
             return;
         }
-        let found = Path::parse(of_trait, 0).map(|(path, _)| self.program.resolve(&path, TYPE, &place, false).found);
-        let traits: Option<Vec<NodeId>> = found.and_then(|found| found.iter().map(|hit| hit.node).collect());
-        let mut declared: FxHashMap<&str, Vec<NodeId>> = FxHashMap::default();
-        for member in traits.iter().flatten().flat_map(|&node| self.program.members(node)) {
-            declared.entry(self.program.nodes[member].name).or_default().push(member);
+        let mut declared: FxHashMap<Option<&str>, Vec<NodeId>> = FxHashMap::default();
+        if let Some((path, _)) = Path::parse(of_trait, 0) {
+            let found = self.index.resolve(&path, Namespace::Type, &place).found;
+            let bundled_traits: Option<Vec<NodeId>> = found.iter().map(Found::node).collect();
+            for member in bundled_traits.into_iter().flatten().flat_map(|node| self.index.members(node)) {
+                declared.entry(self.index[member].name).or_default().push(member);
+            }
+            declared.remove(&None);
         }
-        for member in self.program.members(implementation) {
-            let name = self.program.nodes[member].name;
-            let Some(declarations) = declared.get(name).filter(|_| !name.is_empty()) else {
-                self.mark(member);
+        for member in self.index.members(implementation) {
+            let Some(declarations) = declared.get(&self.index[member].name) else {
+                self.agenda.mark(member);
                 continue;
             };
             for &declaration in declarations {
-                self.when(&[declaration], Action::Mark(member));
-                self.when(&[member], Action::Mark(declaration));
+                self.agenda.when(&[Fact::Live(declaration)], Fact::Live(member));
+                self.agenda.when(&[Fact::Live(member)], Fact::Live(declaration));
             }
         }
     }
-}
-
-/// What a scope's own traits and imports mean. No trait of std has a lower-case name.
-fn possible_traits(program: &mut Program<'_>, scope: ScopeId, asker: Option<ScopeId>) -> Vec<Found> {
-    let is_type = |node: &NodeId| matches!(program.nodes[*node].sort, Sort::Trait | Sort::Import(_));
-    let mut named: Vec<NodeId> = program.scopes[scope].names.values().flatten().copied().filter(is_type).collect();
-    named.retain(|&node| program.is_visible(node, asker));
-    named.sort_unstable();
-    let meanings = |node: NodeId| {
-        let is_no_trait = match &program.nodes[node].sort {
-            Sort::Import(import) => match &import.path.segments[..] {
-                [std, module, .., _]
-                    if matches!(std.text, "std" | "core" | "alloc") && WITHOUT_TRAITS.contains(&module.text) =>
-                {
-                    true
-                }
-                _ => import.path.last().name().starts_with(char::is_lowercase),
-            },
-            _ => false,
-        };
-        program.meanings(node, TYPE).into_iter().filter(move |hit| hit.node.is_some() || !is_no_trait)
-    };
-    named.into_iter().flat_map(meanings).collect()
 }

@@ -1,189 +1,235 @@
-//! Stage 3: mark what the solution can reach. Whatever stays unmarked is cut.
+//! Stage 3: find what the solution can reach. Everything else is cut.
 //!
-//! Marking a node scans its code ([`scan`]), which marks what that names. Nodes that nothing names, such as impls and
-//! methods, wait on conditions instead ([`rules`], [`members`]). Each node is handled once, so the work is linear.
+//! A live node makes live all that it refers to. Nodes that nothing names, such as impls and methods, wait on
+//! conditions instead ([`rules`], [`members`]). Whatever is in doubt is kept.
 
-mod attributes;
+mod agenda;
+mod impls;
 mod members;
 mod portable;
 mod rules;
-mod scan;
-mod std_macros;
 
 use crate::error::{Error, Result};
-use crate::lookup::Found;
-use crate::program::{NodeId, Program, Sort, VALUE};
-use crate::resolve::{CrateId, SOLUTION};
-use crate::syntax::item::{has_attribute, skip_attributes};
-use crate::syntax::{Id, Tokens};
+use crate::index::{Found, Import, Index, MacroCall, Namespace, NodeId, NodeKind, Reference, Resolution};
+use crate::known::std_library;
+use crate::resolve::SOLUTION;
+use crate::syntax::{Path, Token, TokenId};
+use agenda::{Agenda, Blame, Fact};
+use members::Members;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::VecDeque;
 
-const NATIVE_HELP: &str = "the judge compiles one Rust file and links only std; do without this crate";
-
-/// Which crates keep all their items, needed or not.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// What stays although the solution cannot reach it. Each keeps more than the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Keep {
     Nothing,
     Solution,
+    /// Also the named items and the calls in the bodies of the user's macros, which may hide other names.
+    LocalMacros,
     LocalCrates,
 }
 
-/// Marks the live nodes and records the cuts. Returns the refusal that is due if rustc accepts the result even though
-/// a macro call could not be followed; usually such a call is a mistake, which rustc explains better.
-pub fn prune(program: &mut Program<'_>, keep: Keep) -> Result<Option<Error>> {
-    let root = program.root(SOLUTION);
-    let (queue, rules, members) = Default::default();
-    let mut marker = Marker { program, keep, queue, blame: 0, rules, members, unfollowed: None };
-    marker.mark(root);
-    if let Some(scope) = marker.program.contents(root) {
-        let main = marker.program.lexical("main", VALUE, scope);
-        marker.mark_all(&main);
-    }
-    let mut searched = FxHashSet::default();
-    while let Some(krate) = marker.program.crates.keys().copied().find(|krate| !searched.contains(krate)) {
-        searched.insert(krate);
-        marker.load_linked(krate);
-        marker.run()?;
-    }
-    let unfollowed = marker.unfollowed;
-    record_cuts(program);
-    Ok(unfollowed)
+/// Function bodies, by their opening braces.
+pub type Bodies = FxHashSet<TokenId>;
+
+#[derive(Default)]
+pub struct Reachable {
+    /// The live nodes, in the order in which they were reached.
+    pub nodes: Vec<NodeId>,
+    blames: FxHashMap<NodeId, Blame>,
+    pub imports: FxHashMap<NodeId, LiveImport>,
+    /// The bodies that live functions do without.
+    pub dropped_bodies: Bodies,
+    /// The refusal that is due if rustc accepts the bundle although a macro call could not be followed. Usually such a
+    /// call is a mistake, which rustc explains better.
+    pub unfollowed_call: Option<Error>,
+    /// An import of Unix-only traits that was left out. If it was needed after all, rustc rejects the bundle.
+    pub unix_import: Option<TokenId>,
 }
 
-struct Marker<'p, 'g> {
-    program: &'p mut Program<'g>,
+pub struct LiveImport {
+    /// In the namespace for which it is kept.
+    pub resolution: Resolution,
+    pub brings_type: bool,
+}
+
+impl Reachable {
+    pub fn contains(&self, node: NodeId) -> bool {
+        self.blames.contains_key(&node)
+    }
+
+    /// The solution's token that led to a live node.
+    pub fn blame(&self, node: NodeId) -> Option<TokenId> {
+        *self.blames.get(&node)?
+    }
+}
+
+/// What `unused_bodies` refer to does not count.
+pub fn prune(index: &mut Index<'_>, keep: Keep, unused_bodies: &Bodies) -> Result<Reachable> {
+    let mut marker = Marker {
+        index,
+        keep,
+        unused_bodies,
+        agenda: Agenda::default(),
+        members: Members::default(),
+        glob_shadows_seen: 0,
+        reachable: Reachable::default(),
+    };
+    marker.mark_main();
+    let mut searched = FxHashSet::default();
+    loop {
+        marker.run()?;
+        let Some(&krate) = marker.index.crates().keys().find(|&krate| !searched.contains(krate)) else {
+            return Ok(marker.reachable);
+        };
+        searched.insert(krate);
+        marker.mark_linked(krate);
+    }
+}
+
+struct Marker<'a, 'g> {
+    index: &'a mut Index<'g>,
     keep: Keep,
-    queue: VecDeque<NodeId>,
-    /// The solution's token that led to the work in hand.
-    blame: Id,
-    rules: rules::Rules,
-    members: members::Members,
-    unfollowed: Option<Error>,
+    unused_bodies: &'a Bodies,
+    agenda: Agenda,
+    members: Members,
+    glob_shadows_seen: usize,
+    reachable: Reachable,
 }
 
 impl Marker<'_, '_> {
-    fn mark(&mut self, node: NodeId) {
-        if self.program.nodes[node].live.is_none() {
-            self.program.nodes[node].live = Some(self.blame);
-            self.queue.push_back(node);
-        }
-    }
-
-    fn mark_all(&mut self, found: &[Found]) {
-        found.iter().flat_map(|hit| hit.node.iter().chain(&hit.via)).for_each(|&node| self.mark(node));
-    }
-
-    fn is_whole(&self, krate: CrateId) -> bool {
-        match self.keep {
-            Keep::Nothing => false,
-            Keep::Solution => krate == SOLUTION,
-            Keep::LocalCrates => self.program.graph.crates[krate].is_local(),
+    fn mark_main(&mut self) {
+        let root = self.index.root(SOLUTION);
+        self.agenda.mark(root);
+        if let Some(scope) = self.index[root].contents() {
+            self.agenda.mark_all(&self.index.lookup(scope, "main", Namespace::Value));
         }
     }
 
     fn run(&mut self) -> Result<()> {
         loop {
-            self.install_new_rules();
-            let screens = std::mem::take(&mut self.program.lookups.screens);
-            self.mark_all(&screens);
-            let Some(node) = self.queue.pop_front() else { return Ok(()) };
-            self.blame = self.program.nodes[node].live.unwrap_or(0);
-            self.visit(node).map_err(|error| self.with_blame(error, node))?;
+            self.keep_glob_shadows();
+            match self.agenda.take_next() {
+                None => return Ok(()),
+                Some(Fact::Live(node)) => self.visit(node).map_err(|error| self.with_blame(error, node))?,
+                Some(Fact::MembersOffered(holder)) => self.offer_members(holder),
+                Some(Fact::TemplateUsed(_) | Fact::ModuleNamed(_) | Fact::AnyOf(_)) => {}
+            }
         }
     }
 
     fn with_blame(&self, error: Error, node: NodeId) -> Error {
-        match self.blame == 0 || self.program.nodes[node].place.krate == SOLUTION {
-            true => error,
-            false => error.with_note(&format!("the solution needs it for {}", self.program.word_and_place(self.blame))),
+        match self.reachable.blame(node).filter(|_| self.index[node].place.krate != SOLUTION) {
+            Some(blame) => {
+                error.with_note(&format!("the solution needs it for {}", self.index.sources().word_and_place(blame)))
+            }
+            None => error,
         }
     }
 
     fn visit(&mut self, node: NodeId) -> Result<()> {
-        let (tokens, place) = (self.program.nodes[node].tokens.clone(), self.program.inside(node));
-        self.wake(node);
-        match self.program.nodes[node].place.parent {
-            Some(parent) => self.mark(parent),
-            None => self.reach(place.krate)?,
+        self.reachable.nodes.push(node);
+        self.reachable.blames.insert(node, self.agenda.blame);
+        portable::check_node(self.index, node)?;
+        match self.index[node].place.parent {
+            Some(parent) => self.agenda.mark(parent),
+            // By the orphan rule, a crate's impls can only matter once something in it is live.
+            None => self.add_rules_within(node),
         }
-        match self.program.nodes[node].sort.clone() {
-            Sort::Broken(error) => return Err((*error).clone()),
-            Sort::ProcMacro => return Err(self.proc_macro_refusal(node, tokens[0].id)),
-            Sort::Import(import) => return self.visit_import(node, &import),
-            Sort::Module(_) | Sort::Part => return self.scan(&tokens, &place),
-            Sort::Macro(_) => {
-                self.program.relocate_definition(node);
-                return self.scan(&tokens[..skip_attributes(&tokens, 0)], &place);
-            }
-            Sort::Call(call) => {
-                self.enter(place.scope);
-                return self.visit_call(node, &call);
-            }
-            Sort::Foreign => self.refuse_native(node)?,
-            Sort::Trait => self.offer_members(node),
-            Sort::Impl => self.link_members(node),
-            Sort::Type(_) | Sort::Alias | Sort::Value | Sort::Code => {}
+        match self.index[node].kind.clone() {
+            NodeKind::Import(import) => return self.visit_import(node, &import),
+            NodeKind::ExternCrate(_) => self.agenda.mark_all(&self.index.meanings(node, Namespace::Type)),
+            NodeKind::MacroCall(call) => self.visit_call(node, &call),
+            NodeKind::Trait => self.offer_members(node),
+            NodeKind::Impl => self.link_members(node),
+            _ => {}
         }
-        self.enter(place.scope);
-        self.scan(&tokens, &place)
+        if holds_code(&self.index[node].kind) {
+            self.enter(self.index[node].place.scope);
+        }
+        self.index.references(node)?.iter().try_for_each(|reference| self.follow(node, reference))
     }
 
-    /// The first time that anything in a crate is needed.
-    fn reach(&mut self, krate: CrateId) -> Result<()> {
-        let graph = self.program.graph;
-        let start = self.program.crates[&krate].files.first().map(|file| file.id);
-        if let (Some(start), Some((reason, help))) = (start, crate::builtin::refusal(&graph.crates[krate])) {
-            return Err(self.program.refusal(start, reason, help));
+    fn follow(&mut self, from: NodeId, reference: &Reference) -> Result<()> {
+        match reference {
+            Reference::Path(path, resolution) => {
+                self.blame_on(path.last(), from);
+                self.use_path(from, path, resolution)?;
+            }
+            Reference::Macro(resolution) => {
+                if let NodeKind::MacroCall(call) = self.index[from].kind.clone() {
+                    self.use_path(from, &call.path, resolution)?;
+                }
+            }
+            Reference::Member(name, usage) => {
+                self.blame_on(name, from);
+                self.mention(name.name(), *usage, from);
+            }
+            &Reference::Nested(node) => {
+                let nested = &self.index[node];
+                if matches!(nested.kind, NodeKind::Body) && self.unused_bodies.contains(&nested.tokens[0].id) {
+                    self.reachable.dropped_bodies.insert(nested.tokens[0].id);
+                } else {
+                    self.agenda.mark(node);
+                    self.add_rules_within(node);
+                }
+            }
+            Reference::Visibility(_) | Reference::Rewrite(..) | Reference::Stringified(_) | Reference::Fastout => {}
         }
-        if let (Some(start), Some(library)) = (start, graph.build(krate)?.linked_libs.first()) {
-            let reason = format!("its build script links the native library `{library}`");
-            return Err(self.program.refusal(start, &reason, NATIVE_HELP));
-        }
-        self.install_parked_rules(krate);
         Ok(())
     }
 
-    /// The user's own `extern` blocks may name what the judge's C library has; a registry crate's are for this system.
-    fn refuse_native(&self, node: NodeId) -> Result<()> {
-        let block = &self.program.nodes[node];
-        let is_rust = block.tokens.last().is_some_and(|abi| abi.is("\"Rust\""));
-        let is_local = self.program.graph.crates[block.place.krate].is_local();
-        match has_attribute(&block.tokens, "link") || !(is_rust || is_local) {
-            true => Err(self.program.refusal(block.tokens[0].id, "this calls native code", NATIVE_HELP)),
-            false => Ok(()),
+    fn use_path(&mut self, from: NodeId, path: &Path, resolution: &Resolution) -> Result<()> {
+        self.agenda.mark_all(&resolution.found);
+        // The path may name nothing at all. With the way to it kept, rustc says just that.
+        self.agenda.mark_all(&resolution.dead_ends);
+        for module in resolution.found.iter().filter_map(Found::outside_path).filter_map(std_library::rare_module) {
+            self.agenda.add(Fact::ModuleNamed(module));
+        }
+        portable::check_path(self.index, from, path, resolution)
+    }
+
+    /// One namespace is enough for an import to compile: that of whatever needed it, if anything did.
+    fn visit_import(&mut self, node: NodeId, import: &Import) -> Result<()> {
+        let mut resolutions = Vec::new();
+        for namespace in Namespace::ALL {
+            if self.index[node].is_in(namespace) {
+                resolutions.push(self.index.resolve_import(node, &import.path, namespace));
+            }
+        }
+        let brings_type = !self.index.meanings(node, Namespace::Type).is_empty();
+        let rank = |hit: &Found| hit.node().map(|target| self.agenda.is_live(target));
+        let best = resolutions.into_iter().max_by_key(|resolution| resolution.found.iter().map(rank).max());
+        let resolution = best.expect("every import is in the type namespace");
+        self.use_path(node, &import.path, &resolution)?;
+        self.reachable.imports.insert(node, LiveImport { resolution, brings_type });
+        Ok(())
+    }
+
+    fn visit_call(&mut self, node: NodeId, call: &MacroCall) {
+        self.blame_on(call.path.last(), node);
+        for &(definition, arm) in &call.arms {
+            // If no arm matches, rustc needs them all to say why.
+            let arms = &self.index[definition].children;
+            arm.map_or(&arms[..], |arm| &arms[arm..=arm]).iter().for_each(|&arm| self.agenda.mark(arm));
+            self.agenda.mark(definition);
+        }
+        let is_unfollowed = !call.arms.is_empty() && call.arms.iter().all(|(_, arm)| arm.is_none());
+        if is_unfollowed && self.reachable.unfollowed_call.is_none() {
+            let reason = format!("the bundler cannot follow this call of `{}!` within its limits", call.name());
+            let refusal = self.index.sources().refusal(call.site(), &reason, "write the code without this macro");
+            self.reachable.unfollowed_call = Some(refusal);
         }
     }
 
-    /// rustc links a crate that is named anywhere, even in dead code, and it may then set the allocator.
-    fn load_linked(&mut self, krate: CrateId) {
-        let crates = &self.program.graph.crates;
-        let is_unseen = |dep: CrateId| crates[dep].is_local() && !self.program.crates.contains_key(&dep);
-        let deps = crates[krate].deps.iter().filter(|(_, dep)| is_unseen(**dep));
-        let mut unseen: FxHashMap<&str, CrateId> = deps.map(|(name, &dep)| (name.as_str(), dep)).collect();
-        let mut named = Vec::new();
-        if !unseen.is_empty() {
-            self.program.crates[&krate].files.walk(&mut |tokens| {
-                let is_path =
-                    |&at: &usize| tokens.at(at + 1) == "::" || matches!(tokens.before(at, 1), "use" | "crate");
-                named.extend((0..tokens.len()).filter(is_path).filter_map(|at| unseen.remove(tokens[at].name())));
-            });
+    fn blame_on(&mut self, token: &Token, holder: NodeId) {
+        if self.index[holder].place.krate == SOLUTION {
+            self.agenda.blame = Some(token.origin());
         }
-        named.into_iter().for_each(|dep| _ = self.program.root(dep));
     }
 }
 
-/// A span is cut when none of the nodes that share it is live.
-fn record_cuts(program: &mut Program<'_>) {
-    let (live, dead): (Vec<_>, Vec<_>) = program.nodes.iter().partition(|node| node.live.is_some());
-    let mut needed: FxHashSet<Id> = live.iter().filter_map(|node| node.span).map(|(first, _)| first).collect();
-    // A macro that is imported and never called still needs an arm.
-    for node in live.iter().filter(|node| matches!(node.sort, Sort::Macro(_))) {
-        let arms = || node.children.iter().map(|&arm| &program.nodes[arm]);
-        if arms().all(|arm| arm.live.is_none()) {
-            needed.extend(arms().take(1).filter_map(|arm| arm.span).map(|(first, _)| first));
-        }
-    }
-    let cuts = dead.iter().filter_map(|node| node.span).filter(|(first, _)| *first != 0 && !needed.contains(first));
-    program.edits.cuts = cuts.collect();
+/// Whether a node's own tokens may use the traits that are in scope.
+fn holds_code(kind: &NodeKind) -> bool {
+    use NodeKind::*;
+    !matches!(kind, Module(_) | Group | Variant | ExternCrate(_) | MacroRules(_) | MacroArm)
 }

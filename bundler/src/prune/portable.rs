@@ -1,50 +1,85 @@
-//! Refuses the parts of std that would compile here, and then print something else or fail on the judge.
+//! Refuses live code that would compile here, and then fail or print something else on the judge.
 
-use super::Marker;
+use crate::edition::Edition;
 use crate::error::Result;
-use crate::lookup::{Resolution, Start};
-use crate::program::{Node, Place, Sort};
-use crate::syntax::{Path, Token, Tokens};
+use crate::index::{Found, Index, NodeId, NodeKind, Resolution, Start};
+use crate::known::std_library;
+use crate::resolve::SOLUTION;
+use crate::syntax::item::{attribute_list, has_attribute};
+use crate::syntax::{Path, Tokens};
 
-impl Marker<'_, '_> {
-    pub(super) fn refuse_unportable(&self, path: &Path, resolution: &Resolution, place: &Place) -> Result<()> {
-        if resolution.found.is_empty() || resolution.found.iter().any(|hit| hit.node.is_some()) {
-            return Ok(());
-        }
-        let names: Vec<&str> = path.segments.iter().map(Token::name).collect();
-        let is_import = place.parent.is_some_and(|node| matches!(self.program.nodes[node].sort, Sort::Part));
-        let (is_seen, is_from_std) = (!place.is_diagnostic && !is_import, resolution.start != Start::Unknown);
-        let (reason, help) = match names[..] {
-            [.., "type_name" | "type_name_of_val"] | [.., "Location", "caller"] if is_seen && is_from_std => (
-                "type names and source positions are different in a bundle",
-                "use it only inside `eprintln!` or `panic!`, or remove it",
-            ),
-            [.., "size_of_val"] if is_seen && self.has_old_closures(place) => (
-                "closures capture less from edition 2021 on, which `size_of_val` can see",
-                "move the crate to edition 2021 with `cargo fix --edition`",
-            ),
-            ["std", "os", "unix" | "linux" | "fd" | "macos", ..] if !self.is_under_cfg(place) => {
-                ("the judge runs Windows, which has no such module", "use `std::io`, or put this under `#[cfg(unix)]`")
+const NATIVE_HELP: &str = "the judge compiles one Rust file and links only std; do without this crate";
+
+pub fn check_node(index: &Index<'_>, id: NodeId) -> Result<()> {
+    let node = &index[id];
+    let krate = &index.graph()[node.place.krate];
+    match node.kind {
+        NodeKind::Module(_) if node.place.parent.is_none() => check_crate(index, id),
+        NodeKind::ExternBlock => {
+            // The user's own may name what the judge's C library has; a registry crate's are for this system.
+            let is_rust = node.tokens.last().is_some_and(|abi| abi.is("\"Rust\""));
+            if has_attribute(&node.tokens, "link") || !(is_rust || krate.is_local()) {
+                return Err(index.sources().refusal(node.tokens[0].id, "this calls native code", NATIVE_HELP));
             }
-            _ => return Ok(()),
-        };
-        Err(self.program.refusal(path.last().id, reason, help))
+            Ok(())
+        }
+        NodeKind::Body if krate.is_local() && krate.edition < Edition::E2021 => check_old_closures(index, id),
+        _ => Ok(()),
     }
+}
 
-    fn has_old_closures(&self, place: &Place) -> bool {
-        let krate = &self.program.graph.crates[place.krate];
-        krate.edition < 2021 && krate.is_local() && self.holders_have(place, |token| token.is("|") || token.is("||"))
+fn check_crate(index: &Index<'_>, root: NodeId) -> Result<()> {
+    let krate = index[root].place.krate;
+    let loaded = &index.crates()[&krate];
+    if let Some(library) = loaded.build.linked_libs.first() {
+        let reason = format!("its build script links the native library `{library}`");
+        return Err(index.sources().refusal(loaded.files[0].id, &reason, NATIVE_HELP));
     }
+    // A library's attributes are left out, and rustc then says whether the part in use needs the feature.
+    for attribute in loaded.attributes.iter().filter(|_| krate == SOLUTION) {
+        let applied = if attribute.at(0) == "cfg_attr" { attribute_list(attribute) } else { vec![&attribute[..]] };
+        if let Some(feature) = applied.iter().find(|one| one.at(0) == "feature" && one.at(1) == "(") {
+            let reason = "`#![feature]` needs nightly Rust, and the judge's Rust is stable";
+            return Err(index.sources().refusal(feature[0].id, reason, "remove it, and use only stable Rust"));
+        }
+    }
+    Ok(())
+}
 
-    fn is_under_cfg(&self, place: &Place) -> bool {
-        self.holders(place).any(|node| !node.cfg.is_empty()) || self.holders_have(place, |t| t.is("cfg"))
+fn check_old_closures(index: &Index<'_>, body: NodeId) -> Result<()> {
+    let tokens = &index[body].tokens;
+    let mut call = None;
+    tokens.walk(&mut |tokens| call = call.or(tokens.iter().find(|token| token.is("size_of_val")).map(|it| it.id)));
+    match call {
+        Some(call) if tokens.has(&|token| token.is("|") || token.is("||")) => Err(index.sources().refusal(
+            call,
+            "closures capture less from edition 2021 on, which `size_of_val` can see",
+            "move the crate to edition 2021 with `cargo fix --edition`",
+        )),
+        _ => Ok(()),
     }
+}
 
-    fn holders(&self, place: &Place) -> impl Iterator<Item = &Node> {
-        place.parent.into_iter().flat_map(|parent| self.program.ancestry(parent)).map(|node| &self.program.nodes[node])
+/// Checks a path in the code of the node `from`.
+pub fn check_path(index: &Index<'_>, from: NodeId, path: &Path, resolution: &Resolution) -> Result<()> {
+    let node = &index[from];
+    let first = &path.segments[0];
+    let may_be_crate = !path.is_bare() || matches!(node.kind, NodeKind::Import(_));
+    let is_unknown_crate = may_be_crate && resolution.start == Start::Unknown;
+    if is_unknown_crate && index.graph()[node.place.krate].has_platform_dependency(first.name()) {
+        let reason = format!("`{}` is a dependency on other platforms only", first.name());
+        return Err(index.sources().refusal(first.id, &reason, "use only dependencies that every platform shares"));
     }
+    let is_missing = !resolution.found.is_empty() && resolution.found.iter().all(|hit| is_unix_only(index, hit));
+    if node.place.is_on_judge && is_missing {
+        let help = "use `std::io`, or put this under `#[cfg(unix)]`";
+        return Err(index.sources().refusal(path.last().id, "the judge runs Windows, which has no such module", help));
+    }
+    Ok(())
+}
 
-    fn holders_have(&self, place: &Place, is_wanted: impl Fn(&Token) -> bool) -> bool {
-        self.holders(place).any(|node| node.tokens.has(&is_wanted))
-    }
+/// Whether this is a part of std that Windows lacks, with no cfg on the way to keep it from the judge.
+pub fn is_unix_only(index: &Index<'_>, found: &Found) -> bool {
+    found.outside_path().is_some_and(std_library::is_missing_on_windows)
+        && found.via.iter().all(|&import| index[import].place.is_on_judge)
 }

@@ -21,14 +21,14 @@ pub fn comment(text: &str) -> String {
 
 /// From the licence files or the source, else the manifest's authors.
 fn copyright(krate: &Crate) -> String {
-    let entries = std::fs::read_dir(krate.package.dir()).into_iter().flatten().flatten();
+    let entries = std::fs::read_dir(krate.folder()).into_iter().flatten().flatten();
     let is_licence = |entry: &std::fs::DirEntry| {
         let name = entry.file_name().to_string_lossy().to_uppercase();
         name.starts_with("LICEN") || name.starts_with("COPY")
     };
     let mut files: Vec<PathBuf> = entries.filter(is_licence).map(|entry| entry.path()).collect();
     files.sort_by(|a, b| b.cmp(a));
-    files.push(krate.target.src_path.clone());
+    files.push(krate.target.src_path.clone().into());
     let notices = |text: String| {
         let lines = text.lines().map(|line| line.trim_start_matches(['/', ' ', '\t']).trim_end());
         // Licence texts speak of copyright too, but without a year; and a bare year credits nobody.
@@ -40,9 +40,10 @@ fn copyright(krate: &Crate) -> String {
     };
     files.iter().filter_map(|file| std::fs::read_to_string(file).ok()).find_map(notices).unwrap_or_else(|| {
         let authors: Vec<&str> = krate.package.authors.iter().filter_map(|author| author.split(" <").next()).collect();
-        match authors.is_empty() {
-            true => format!("Copyright the {} authors", krate.package.name),
-            false => format!("Copyright {}", authors.join(", ")),
+        if authors.is_empty() {
+            format!("Copyright the {} authors", krate.package.name)
+        } else {
+            format!("Copyright {}", authors.join(", "))
         }
     })
 }

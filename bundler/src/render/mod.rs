@@ -1,112 +1,81 @@
 //! Stage 5: print the solution, then its local crates, then the registry's.
+//!
+//! Rendering decides nothing but layout. Every token that it prints can be traced to the source that it came from.
 
 mod credit;
+mod draft;
 mod room;
 mod writer;
 
+pub use draft::{Draft, Patch, Section};
 pub use room::too_large;
 
 use crate::error::Result;
-use crate::program::Program;
+use crate::index::Index;
+use crate::judge::JUDGE_RUST;
+use crate::known::proconio::FASTOUT_MACRO;
 use crate::relocate::Plan;
 use crate::resolve::{CrateId, SOLUTION};
-use crate::syntax::Id;
 use writer::Writer;
 
+/// On the first line of every bundle, from the first release on.
+const SIGNATURE: &str = "). Bundled by cfkit";
+
 /// Which code keeps its comments and layout.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Readable {
     LocalCrates,
     Solution,
     Nothing,
 }
 
-/// One crate's text.
-#[derive(Clone)]
-pub struct Section {
-    pub krate: CrateId,
-    pub text: String,
-    /// Where each token starts in the text.
-    pub origins: Vec<(usize, Id)>,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    AsWritten,
+    Compact,
 }
 
-pub fn render(program: &mut Program<'_>, plan: &Plan, readable: Readable) -> Result<Vec<Section>> {
-    let crates = &program.graph.crates;
-    let live = program.crates.iter().filter(|(_, loaded)| program.nodes[loaded.root].live.is_some());
-    let mut order: Vec<CrateId> = live.map(|(&krate, _)| krate).collect();
-    order.sort_by_key(|&id| (id != SOLUTION, !crates[id].is_local(), &crates[id].name, &crates[id].package.version));
-    let is_compact = |krate: CrateId| match readable {
-        Readable::LocalCrates => !crates[krate].is_local(),
-        Readable::Solution => krate != SOLUTION,
-        Readable::Nothing => true,
-    };
-    order.into_iter().map(|krate| section(program, plan, krate, is_compact(krate))).collect()
+/// Whether `text` starts with the header of a bundle, from this version or an earlier one.
+#[doc(hidden)]
+pub fn is_bundle(text: &str) -> bool {
+    text.lines().next().is_some_and(|line| line.starts_with("// ") && line.contains(SIGNATURE))
 }
 
-pub fn section(program: &mut Program<'_>, plan: &Plan, krate: CrateId, is_compact: bool) -> Result<Section> {
-    let module = (krate != SOLUTION).then(|| program.module_name(krate));
-    let (described, loaded) = (&program.graph.crates[krate], &program.crates[&krate]);
-    let file = &loaded.files[0];
-    let mut writer = Writer::new(plan, &program.edits, is_compact);
-    writer.text = match &module {
-        None => {
-            let language = format!("Rust {} ({})", crate::JUDGE_RUST, program.graph.edition());
-            credit::comment(&format!("{}: submit as {language}. Bundled by cfkit.", described.target.name))
-        }
-        Some(name) if is_compact => format!("\n{}#[allow(warnings)]pub mod {name}{{", credit::credit(described)),
-        Some(name) => format!("\n{}#[allow(warnings)]\npub mod {name} {{\n", credit::credit(described)),
+pub fn render(index: &Index<'_>, plan: &Plan, readable: Readable) -> Result<Draft> {
+    let graph = index.graph();
+    let mut libraries: Vec<CrateId> = plan.modules.keys().copied().collect();
+    libraries.sort_by_key(|&id| (!graph[id].is_local(), &graph[id].name, &graph[id].package.version));
+    let style = |krate: CrateId| match readable {
+        Readable::LocalCrates if graph[krate].is_local() => Style::AsWritten,
+        Readable::Solution if krate == SOLUTION => Style::AsWritten,
+        _ => Style::Compact,
     };
+    let crates = std::iter::once(SOLUTION).chain(libraries);
+    let (name, edition) = (&graph[SOLUTION].target.name, graph.edition());
+    Ok(Draft {
+        header: credit::comment(&format!("{name}: submit as Rust {JUDGE_RUST} ({edition}{SIGNATURE}.")),
+        attributes: plan.attributes.clone(),
+        sections: crates.map(|krate| section(index, plan, krate, style(krate))).collect::<Result<_>>()?,
+        trailer: if plan.uses_fastout { FASTOUT_MACRO } else { "" },
+    })
+}
+
+pub fn section(index: &Index<'_>, plan: &Plan, krate: CrateId, style: Style) -> Result<Section> {
+    let file = &index.crates()[&krate].files[0];
+    let mut writer = Writer::new(plan, style);
+    let Some(module) = plan.modules.get(&krate) else {
+        writer.sequence(file.inner())?;
+        writer.text(if style == Style::Compact { "\n" } else { file.close().before });
+        return Ok(writer.finish(krate));
+    };
+    let (line_break, space) = if style == Style::Compact { ("", "") } else { ("\n", " ") };
+    let credit = credit::credit(&index.graph()[krate]);
+    writer.text(&format!("\n{credit}#[allow(warnings)]{line_break}pub mod {}{space}{{{line_break}", module.name));
     writer.sequence(file.inner())?;
-    if module.is_some() {
-        let separator = if is_compact { "" } else { "\n" };
-        loaded.exports.iter().for_each(|export| writer.text += &format!("{separator}{export}"));
-        writer.token(file.close());
-        writer.text.push('\n');
-    } else {
-        writer.text += if is_compact { "\n" } else { file.close().before };
+    for export in &module.exports {
+        writer.text(&format!("{line_break}{export}"));
     }
-    Ok(Section { krate, text: writer.text, origins: writer.origins })
-}
-
-pub fn join(sections: &[Section]) -> String {
-    sections.iter().map(|section| section.text.as_str()).collect()
-}
-
-/// The size as the judge may count it: a browser sends each line break as two bytes.
-pub fn size(text: &str) -> usize {
-    text.len() + text.matches('\n').count()
-}
-
-/// The section that holds a byte of the joined text, and the offset within it.
-pub fn find(sections: &[Section], mut offset: usize) -> Option<(&Section, usize)> {
-    for section in sections {
-        if offset < section.text.len() {
-            return Some((section, offset));
-        }
-        offset -= section.text.len();
-    }
-    None
-}
-
-impl Section {
-    /// The token at or before `offset`.
-    pub fn origin(&self, offset: usize) -> Option<Id> {
-        let after = self.origins.partition_point(|&(start, _)| start <= offset);
-        self.origins[..after].iter().rev().chain(&self.origins).map(|&(_, id)| id).find(|&id| id != 0)
-    }
-
-    /// Replaces byte ranges, which must be in order and apart.
-    pub fn patch(&mut self, patches: &[(usize, usize, String)]) {
-        let (mut text, mut done, mut moved) = (String::new(), 0, 0);
-        for (start, end, new) in patches.iter().chain([&(self.text.len(), self.text.len(), String::new())]) {
-            while let Some((offset, _)) = self.origins.get_mut(moved).filter(|(offset, _)| *offset < *end) {
-                *offset = text.len() + (*offset).min(*start) - done;
-                moved += 1;
-            }
-            text += &self.text[done..*start];
-            text += new;
-            done = *end;
-        }
-        self.text = text;
-    }
+    writer.token(file.close());
+    writer.text("\n");
+    Ok(writer.finish(krate))
 }

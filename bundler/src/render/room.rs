@@ -1,53 +1,69 @@
 //! Says what takes the room in a bundle that is too large.
 
-use super::{Section, join, size};
+use super::{Draft, Section};
 use crate::error::{Cause, Error};
-use crate::program::Program;
+use crate::index::Index;
+use crate::judge;
+use crate::prune::Reachable;
 use crate::resolve::SOLUTION;
-use crate::syntax::{Id, Tokens};
+use crate::syntax::{TokenId, Tokens};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 
-pub fn too_large(program: &Program<'_>, sections: &[Section], max_bytes: usize) -> Error {
-    let mut blames: FxHashMap<Id, Id> = FxHashMap::default();
-    for node in &program.nodes {
-        if let Some(blame) = node.live.filter(|&blame| blame != 0) {
-            node.tokens.walk(&mut |tokens| blames.extend(tokens.iter().map(|token| (token.id, blame))));
-        }
+pub fn too_large(index: &Index<'_>, reachable: &Reachable, draft: &Draft, max_bytes: usize) -> Error {
+    let (graph, sources) = (index.graph(), index.sources());
+    let blames = blames(index, reachable);
+    let name =
+        |section: &Section| if section.krate == SOLUTION { "the solution" } else { &graph[section.krate].package.name };
+    let total = draft.size();
+    let mut message =
+        format!("{} is {} bytes; the limit is {}", graph[SOLUTION].target.name, grouped(total), grouped(max_bytes));
+    let width = draft.sections.iter().map(|section| name(section).len()).max().unwrap_or(0);
+    let mut largest_first: Vec<&Section> = draft.sections.iter().collect();
+    largest_first.sort_by_key(|section| Reverse(section.text.len()));
+    for section in largest_first {
+        let describe = |(blame, bytes)| format!("{} {}", sources.word(blame), grouped(bytes));
+        let uses: Vec<String> = costs([section], &blames).into_iter().take(4).map(describe).collect();
+        let size = grouped(judge::size(&section.text));
+        message += format!("\n  {:width$} {size:>9}   {}", name(section), uses.join(", ")).trim_end();
     }
-    let name = |section: &Section| match section.krate {
-        SOLUTION => "the solution",
-        krate => program.graph.crates[krate].package.name.as_str(),
-    };
-    let mut largest: Vec<&Section> = sections.iter().collect();
-    largest.sort_by_key(|section| Reverse(section.text.len()));
-    let width = sections.iter().map(|section| name(section).len()).max().unwrap_or(0);
-    let (total, problem) = (size(&join(sections)), &program.graph.crates[SOLUTION].target.name);
-    let mut message = format!("{problem} is {} bytes; the limit is {}", grouped(total), grouped(max_bytes));
-    let mut overall: FxHashMap<Id, usize> = FxHashMap::default();
-    for section in largest {
-        let mut uses: FxHashMap<Id, usize> = FxHashMap::default();
-        for pair in section.origins.windows(2).filter(|_| section.krate != SOLUTION) {
-            if let Some(&blame) = blames.get(&pair[0].1) {
-                *uses.entry(blame).or_default() += pair[1].0 - pair[0].0;
-                *overall.entry(blame).or_default() += pair[1].0 - pair[0].0;
-            }
-        }
-        let costs = top(uses, 4, |id, bytes| format!("{} {}", program.word(id), grouped(bytes))).join(", ");
-        message += format!("\n  {:width$} {:>9}   {costs}", name(section), grouped(size(&section.text))).trim_end();
-    }
-    let places = top(overall, 2, |id, _| program.word_and_place(id));
-    let help = match places.is_empty() || 2 * sections[0].text.len() > total {
-        true => "shorten the solution; compute large tables when it starts".into(),
-        false => format!("do without one of the costliest uses: {}", places.join(", ")),
+    let costliest = costs(&draft.sections, &blames).into_iter().take(2);
+    let places: Vec<String> = costliest.map(|(blame, _)| sources.word_and_place(blame)).collect();
+    let help = if places.is_empty() || 2 * draft.sections[0].text.len() > total {
+        "shorten the solution; compute large tables when it starts".into()
+    } else {
+        format!("do without one of the costliest uses: {}", places.join(", "))
     };
     Error::new(Cause::TooLarge, message, help)
 }
 
-fn top(uses: FxHashMap<Id, usize>, count: usize, describe: impl Fn(Id, usize) -> String) -> Vec<String> {
-    let mut uses: Vec<(Id, usize)> = uses.into_iter().collect();
-    uses.sort_unstable_by_key(|&(blame, bytes)| (Reverse(bytes), blame));
-    uses.into_iter().take(count).map(|(blame, bytes)| describe(blame, bytes)).collect()
+/// For each live token, the solution's token that led to it.
+fn blames(index: &Index<'_>, reachable: &Reachable) -> FxHashMap<TokenId, TokenId> {
+    let mut blames = FxHashMap::default();
+    for &node in &reachable.nodes {
+        if let Some(blame) = reachable.blame(node) {
+            index[node].tokens.walk(&mut |tokens| blames.extend(tokens.iter().map(|token| (token.id, blame))));
+        }
+    }
+    blames
+}
+
+/// How many bytes of library code each of the solution's tokens costs, the most first.
+fn costs<'a>(
+    sections: impl IntoIterator<Item = &'a Section>,
+    blames: &FxHashMap<TokenId, TokenId>,
+) -> Vec<(TokenId, usize)> {
+    let mut costs: FxHashMap<TokenId, usize> = FxHashMap::default();
+    for section in sections.into_iter().filter(|section| section.krate != SOLUTION) {
+        for (&(start, token), &(end, _)) in section.origins.iter().zip(section.origins.iter().skip(1)) {
+            if let Some(&blame) = blames.get(&token) {
+                *costs.entry(blame).or_default() += end - start;
+            }
+        }
+    }
+    let mut costs = Vec::from_iter(costs);
+    costs.sort_unstable_by_key(|&(blame, bytes)| (Reverse(bytes), blame));
+    costs
 }
 
 /// `65535` as `65,535`.

@@ -1,59 +1,80 @@
 //! Prints tokens with their edits, either as they were laid out or with as few spaces as keep them apart.
 
-use crate::edits::{Edit, Edits};
+use super::{Section, Style};
+use crate::edit::Edit;
 use crate::error::Result;
 use crate::relocate::Plan;
+use crate::resolve::CrateId;
 use crate::syntax::macro_rules::repetition;
-use crate::syntax::{Id, Kind, Token};
+use crate::syntax::{Token, TokenId, TokenKind};
 
 /// Compact code still gets line breaks, which editors and rustc's messages need.
 const COMPACT_LINE: usize = 400;
 
 pub struct Writer<'a> {
     plan: &'a Plan,
-    edits: &'a Edits,
     is_compact: bool,
-    pub text: String,
+    text: String,
     /// Where each token starts in the text.
-    pub origins: Vec<(usize, Id)>,
+    origins: Vec<(usize, TokenId)>,
     line_start: usize,
     after_number: bool,
 }
 
+/// The tokens after the one called `last`, if it is among them.
+fn after(tokens: &[Token], last: TokenId) -> Option<&[Token]> {
+    tokens.iter().position(|token| token.id == last).map(|at| &tokens[at + 1..])
+}
+
 impl<'a> Writer<'a> {
-    pub fn new(plan: &'a Plan, edits: &'a Edits, is_compact: bool) -> Self {
-        Writer { plan, edits, is_compact, text: String::new(), origins: Vec::new(), line_start: 0, after_number: false }
+    pub fn new(plan: &'a Plan, style: Style) -> Self {
+        let is_compact = style == Style::Compact;
+        Writer { plan, is_compact, text: String::new(), origins: Vec::new(), line_start: 0, after_number: false }
     }
 
-    pub fn sequence(&mut self, tokens: &[Token]) -> Result<()> {
-        let mut index = 0;
-        while let Some(token) = tokens.get(index) {
-            let past = |last: Id| tokens[index..].iter().position(|later| later.id == last).map(|at| index + at + 1);
-            if let Some(end) = self.edits.cuts.get(&token.id).and_then(|&last| past(last)) {
-                self.keep_comments(token, tokens.get(end));
-                index = end;
+    pub fn finish(self, krate: CrateId) -> Section {
+        Section { krate, text: self.text, origins: self.origins }
+    }
+
+    /// Prints text that comes from no source file.
+    pub fn text(&mut self, text: &str) {
+        self.text += text;
+    }
+
+    pub fn sequence(&mut self, mut tokens: &[Token]) -> Result<()> {
+        while let Some(token) = tokens.first() {
+            if let Some(rest) = self.after_cut(tokens) {
+                self.keep_comments(token, rest.first());
+                tokens = rest;
                 continue;
             }
-            // A repetition must repeat something.
-            if let Some(length) = repetition(tokens, index).filter(|_| self.is_all_cut(tokens[index + 1].inner())) {
-                index += length;
-                continue;
-            }
-            index = match self.plan.get(&token.id) {
-                Some(Edit::Impossible(error)) => return Err((**error).clone()),
-                Some(Edit::TextThrough(last, text)) if past(*last).is_some() => {
-                    self.word(token, text);
-                    past(*last).unwrap_or(index)
-                }
-                Some(Edit::TokensThrough(last, replacement)) if past(*last).is_some() => {
+            let edit = self.plan.edits.get(&token.id);
+            let after_edit = edit.and_then(Edit::last).and_then(|last| after(tokens, last));
+            match (edit, after_edit) {
+                (Some(Edit::Impossible(error)), _) => return Err(error.clone()),
+                (Some(Edit::TextThrough(_, text)), Some(_)) => self.word(token, text),
+                (Some(Edit::TokensThrough(_, replacement)), Some(_)) => {
                     self.word(token, "");
                     self.sequence(replacement)?;
-                    past(*last).unwrap_or(index)
                 }
-                _ => self.tree(token).map(|()| index + 1)?,
-            };
+                _ => self.tree(token)?,
+            }
+            tokens = after_edit.unwrap_or(&tokens[1..]);
         }
         Ok(())
+    }
+
+    /// If what starts `tokens` is left out, the rest. A repetition with nothing left to repeat goes too.
+    fn after_cut<'t>(&self, tokens: &'t [Token]) -> Option<&'t [Token]> {
+        if let Some(rest) = self.plan.cuts.get(&tokens.first()?.id).and_then(|&last| after(tokens, last)) {
+            return Some(rest);
+        }
+        let length = repetition(tokens, 0)?;
+        let mut repeated = tokens[1].inner();
+        while !repeated.is_empty() {
+            repeated = self.after_cut(repeated)?;
+        }
+        Some(&tokens[length..])
     }
 
     fn tree(&mut self, token: &Token) -> Result<()> {
@@ -69,43 +90,32 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    fn is_all_cut(&self, mut tokens: &[Token]) -> bool {
-        while let Some(first) = tokens.first() {
-            let cut = self.edits.cuts.get(&first.id).and_then(|&last| tokens.iter().position(|later| later.id == last));
-            match (cut, repetition(tokens, 0)) {
-                (Some(last), _) => tokens = &tokens[last + 1..],
-                (_, Some(length)) if self.is_all_cut(tokens[1].inner()) => tokens = &tokens[length..],
-                _ => return false,
-            }
-        }
-        true
-    }
-
     pub fn token(&mut self, token: &Token) {
-        match self.plan.get(&token.id) {
+        match self.plan.edits.get(&token.id) {
             Some(Edit::Text(text)) => self.word(token, text),
             _ => self.word(token, token.text),
         }
     }
 
     fn word(&mut self, token: &Token, text: &str) {
-        let is_spelled = self.edits.spelled.contains(&token.id);
+        let is_stringified = self.plan.stringified.contains(&token.id);
         if !self.is_compact {
             self.text += token.before;
-        } else if is_spelled && !token.before.is_empty() {
+        } else if is_stringified && !token.before.is_empty() {
             self.text.push(' ');
-        } else if self.text.len() - self.line_start > COMPACT_LINE && self.text.ends_with([';', '}']) && !is_spelled {
+        } else if self.text.len() - self.line_start > COMPACT_LINE && self.text.ends_with([';', '}']) && !is_stringified
+        {
             self.text.push('\n');
             self.line_start = self.text.len();
         }
         // What stood side by side in the source reads the same way again.
-        let follows = |&(offset, id): &(usize, Id)| id as usize + (self.text.len() - offset) == token.id as usize;
+        let follows = |&(offset, id): &(usize, TokenId)| id.plus(self.text.len() - offset) == token.id;
         if self.would_fuse(text) && !(text == token.text && self.origins.last().is_some_and(follows)) {
             self.text.push(' ');
         }
         self.origins.push((self.text.len(), token.id));
         self.text += text;
-        self.after_number = token.kind == Kind::Literal && text.starts_with(|c: char| c.is_ascii_digit());
+        self.after_number = token.kind == TokenKind::Literal && text.starts_with(|c: char| c.is_ascii_digit());
     }
 
     /// Whether `text` would join what is before it into another token, or start a comment.
@@ -126,7 +136,7 @@ impl<'a> Writer<'a> {
     fn keep_comments(&mut self, first: &Token, next: Option<&Token>) {
         let layout = first.before;
         let line_end = |from: usize| layout[from..].find('\n').map_or(0, |length| from + length);
-        let remark = if self.text.ends_with('\n') { 0 } else { line_end(0) };
+        let remark = if self.text.is_empty() || self.text.ends_with('\n') { 0 } else { line_end(0) };
         let end = remark.max(layout.rfind("\n\n").unwrap_or(0)).max(layout.rfind("//!").map_or(0, line_end));
         let kept = &layout[..end];
         let has_docs = kept.lines().any(|line| line.trim_start().starts_with("///"));
@@ -134,7 +144,7 @@ impl<'a> Writer<'a> {
             return;
         }
         self.text += kept;
-        if !next.is_some_and(|next| next.before.starts_with('\n') && !self.edits.cuts.contains_key(&next.id)) {
+        if !next.is_some_and(|next| next.before.starts_with('\n') && !self.plan.cuts.contains_key(&next.id)) {
             self.text.push('\n');
         }
     }

@@ -1,108 +1,105 @@
 //! What Cargo tells rustc beyond features: a build script's cfgs, and environment variables.
 
-use super::metadata::cargo;
-use super::{Crate, CrateId, Graph, SOLUTION};
+use super::{Crate, CrateId, Graph, SOLUTION, cargo};
 use crate::error::{Cause, Error, Result};
-use serde::Deserialize;
+use cargo_metadata::diagnostic::DiagnosticLevel;
+use cargo_metadata::{BuildScript, Message, Target};
 use std::collections::BTreeSet;
 
 /// The outcome of a build script.
-#[derive(Default, Deserialize)]
-#[serde(default)]
+#[derive(Default)]
 pub struct Build {
+    /// Spelled as `rustc --print cfg` does.
     pub cfgs: Vec<String>,
     pub linked_libs: Vec<String>,
     env: Vec<(String, String)>,
-    out_dir: Option<String>,
 }
 
-#[derive(Deserialize)]
-struct Message {
-    reason: String,
-    package_id: String,
-    features: Option<BTreeSet<String>>,
-    #[serde(flatten)]
-    build: Build,
+impl From<BuildScript> for Build {
+    fn from(script: BuildScript) -> Self {
+        Build {
+            cfgs: script.cfgs.iter().map(|cfg| cfg.replace(" = ", "=")).collect(),
+            linked_libs: script.linked_libs.into_iter().map(String::from).collect(),
+            env: [vec![("OUT_DIR".into(), script.out_dir.into())], script.env].concat(),
+        }
+    }
 }
 
 impl Graph {
-    /// Runs the crate's build script, if it has one, the first time that it is asked for.
-    pub fn build(&self, id: CrateId) -> Result<&Build> {
-        let krate = &self.crates[id];
-        let outcome = krate.build.get_or_init(|| {
-            if !krate.package.targets.iter().any(|target| target.is("custom-build"))
-                || crate::builtin::skips_build(krate)
-            {
-                return Ok(Build::default());
-            }
-            // Checking this crate alone is quick, but Cargo may then pick other features than the solution's build has.
-            let solution = &self.crates[SOLUTION];
-            let kind = if solution.target.is("example") { "--example" } else { "--bin" };
-            self.check(krate, &[&krate.package.id, "--lib"])
-                .or_else(|_| self.check(krate, &[&solution.package.id, kind, &solution.target.name]))
-        });
-        outcome.as_ref().map_err(Error::clone)
+    /// Runs the crate's build script, if it has one.
+    pub fn build(&self, id: CrateId) -> Result<Build> {
+        let krate = &self[id];
+        if !krate.package.targets.iter().any(Target::is_custom_build) {
+            return Ok(Build::default());
+        }
+        // Checking this crate alone is quick, but Cargo may then pick other features than the solution's build has.
+        let solution = &self[SOLUTION];
+        let kind = if solution.target.is_example() { "--example" } else { "--bin" };
+        self.check(krate, &[&krate.package.id.repr, "--lib"])
+            .or_else(|_| self.check(krate, &[&solution.package.id.repr, kind, &solution.target.name]))
     }
 
+    /// Has Cargo check `selection` as an optimised build, which is what the judge makes.
     fn check(&self, krate: &Crate, selection: &[&str]) -> Result<Build> {
-        let args = [&["check", "--keep-going", "--message-format=json", "--package"], selection].concat();
-        let output = cargo(&self.crates[SOLUTION].package.manifest_path, &args)?;
-        let stdout = String::from_utf8_lossy(&output.stdout);
-        let messages = stdout.lines().filter_map(|line| serde_json::from_str::<Message>(line).ok());
-        let own: Vec<Message> = messages.filter(|message| message.package_id == krate.package.id).collect();
-        let has_features = own.iter().any(|message| message.features.as_ref() == Some(&krate.features));
-        let mut runs: Vec<Message> = own.into_iter().filter(|m| m.reason == "build-script-executed").collect();
-        let agree = runs.windows(2).all(|pair| pair[0].build.cfgs == pair[1].build.cfgs);
-        let why = match runs.pop() {
-            Some(run) if has_features && agree => return Ok(run.build),
-            Some(_) => "gives different results for the solution and for its build dependencies".into(),
-            None => format!("failed:\n{}", String::from_utf8_lossy(&output.stderr).trim_end()),
+        let command = ["check", "--keep-going", "--message-format=json"];
+        let profile = ["--release", "--config=profile.release.debug-assertions=false"];
+        let args = [&command[..], &profile, &["--package"], selection].concat();
+        let output = cargo::run(self[SOLUTION].manifest(), &args)?;
+        let mut runs: Vec<BuildScript> = Vec::new();
+        let mut has_same_features = false;
+        let mut errors = String::new();
+        for message in Message::parse_stream(&output.stdout[..]).flatten() {
+            match message {
+                Message::BuildScriptExecuted(run) if run.package_id == krate.package.id => runs.push(run),
+                Message::CompilerArtifact(artifact) if artifact.package_id == krate.package.id => {
+                    has_same_features |= BTreeSet::from_iter(artifact.features) == krate.features;
+                }
+                Message::CompilerMessage(report) if report.message.level == DiagnosticLevel::Error => {
+                    errors.extend(report.message.rendered);
+                }
+                _ => {}
+            }
+        }
+        let script = format!("the build script of {}", krate.manifest().display());
+        let Some(run) = runs.pop() else {
+            let message = format!("{script} failed:\n{errors}{}", cargo::report(&output));
+            return Err(Error::setup(message, "fix what Cargo reports, until `cargo build --release` works"));
         };
-        let message = format!("the build script of {} {why}", krate.package.manifest_path.display());
-        Err(Error::new(Cause::Refused, message, "check that `cargo build` works, or do without this crate"))
+        if !has_same_features || runs.iter().any(|other| other.cfgs != run.cfgs) {
+            let message = format!("{script} gives different results for the solution and for its build dependencies");
+            return Err(Error::new(Cause::Refused, message, "do without this crate"));
+        }
+        Ok(run.into())
     }
 
-    /// Whether a Cargo configuration file names the variable, and so may set it in `[env]`.
-    pub fn may_configure(&self, name: &str) -> bool {
-        let files = self.crates[SOLUTION].package.dir().ancestors().map(|dir| dir.join(".cargo/config.toml"));
-        files.filter_map(|file| std::fs::read_to_string(file).ok()).any(|text| text.contains(name))
-    }
-
-    /// The value that `env!(name)` has when Cargo compiles the crate.
-    pub fn env(&self, id: CrateId, name: &str) -> Option<String> {
-        let (krate, build) = (&self.crates[id], self.build(id).ok()?);
+    /// The value that Cargo or the build script gives to `env!(name)`. The shell's variables are private to the user.
+    pub fn env(&self, id: CrateId, build: &Build, name: &str) -> Option<String> {
         if let Some((_, value)) = build.env.iter().rfind(|(key, _)| key == name) {
             return Some(value.clone());
         }
+        let krate = &self[id];
         let package = &krate.package;
-        let release = package.version.split('+').next().unwrap_or_default();
-        let (numbers, pre) = release.split_once('-').unwrap_or((release, ""));
-        let number = |index: usize| numbers.split('.').nth(index).unwrap_or_default().to_owned();
-        let or_empty = |value: &Option<String>| value.clone().unwrap_or_default();
         Some(match name {
-            "CARGO_PKG_NAME" => package.name.clone(),
-            "CARGO_PKG_VERSION" => package.version.clone(),
-            "CARGO_PKG_VERSION_MAJOR" => number(0),
-            "CARGO_PKG_VERSION_MINOR" => number(1),
-            "CARGO_PKG_VERSION_PATCH" => number(2),
-            "CARGO_PKG_VERSION_PRE" => pre.into(),
+            "CARGO_PKG_NAME" => package.name.to_string(),
+            "CARGO_PKG_VERSION" => package.version.to_string(),
+            "CARGO_PKG_VERSION_MAJOR" => package.version.major.to_string(),
+            "CARGO_PKG_VERSION_MINOR" => package.version.minor.to_string(),
+            "CARGO_PKG_VERSION_PATCH" => package.version.patch.to_string(),
+            "CARGO_PKG_VERSION_PRE" => package.version.pre.to_string(),
             "CARGO_PKG_AUTHORS" => package.authors.join(":"),
-            "CARGO_PKG_DESCRIPTION" => or_empty(&package.description),
-            "CARGO_PKG_HOMEPAGE" => or_empty(&package.homepage),
-            "CARGO_PKG_REPOSITORY" => or_empty(&package.repository),
-            "CARGO_PKG_LICENSE" => or_empty(&package.license),
-            "CARGO_PKG_LICENSE_FILE" => or_empty(&package.license_file),
-            "CARGO_PKG_README" => or_empty(&package.readme),
-            "CARGO_PKG_RUST_VERSION" => or_empty(&package.rust_version),
+            "CARGO_PKG_DESCRIPTION" => package.description.clone().unwrap_or_default(),
+            "CARGO_PKG_HOMEPAGE" => package.homepage.clone().unwrap_or_default(),
+            "CARGO_PKG_REPOSITORY" => package.repository.clone().unwrap_or_default(),
+            "CARGO_PKG_LICENSE" => package.license.clone().unwrap_or_default(),
+            "CARGO_PKG_LICENSE_FILE" => package.license_file.clone().unwrap_or_default().into(),
+            "CARGO_PKG_README" => package.readme.clone().unwrap_or_default().into(),
+            "CARGO_PKG_RUST_VERSION" => self.rust_version(id).unwrap_or_default(),
             "CARGO_CRATE_NAME" => krate.name.clone(),
             "CARGO_BIN_NAME" if id == SOLUTION => krate.target.name.clone(),
-            "CARGO_PRIMARY_PACKAGE" if package.id == self.crates[SOLUTION].package.id => "1".into(),
-            "CARGO_MANIFEST_DIR" => package.dir().display().to_string(),
-            "CARGO_MANIFEST_PATH" => package.manifest_path.display().to_string(),
-            "OUT_DIR" => build.out_dir.clone()?,
-            // Under `cargo run`, these describe the bundler itself.
-            "CARGO_BIN_NAME" | "CARGO_PRIMARY_PACKAGE" => return None,
-            _ => std::env::var(name).ok()?,
+            "CARGO_PRIMARY_PACKAGE" if package.id == self[SOLUTION].package.id => "1".into(),
+            "CARGO_MANIFEST_DIR" => krate.folder().display().to_string(),
+            "CARGO_MANIFEST_PATH" => package.manifest_path.to_string(),
+            _ => return None,
         })
     }
 }

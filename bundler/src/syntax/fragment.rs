@@ -1,39 +1,40 @@
 //! How many tokens a macro variable such as `$x:ty` takes.
 
 use super::item::skip_visibility;
-use super::{Kind, Token, Tokens};
+use super::{Token, TokenKind, Tokens};
+use crate::edition::Edition;
 use syn::parse::{ParseStream, Parser};
 
 /// Bounds the parser's recursion on a chain such as `- - - x`.
 const MAX_TOKENS: usize = 4096;
 
 /// The length of the fragment that starts `tokens`, for a macro defined in `edition`.
-pub fn length(specifier: &str, tokens: &[Token], edition: u16) -> Option<usize> {
+pub fn length(specifier: &str, tokens: &[Token], edition: Edition) -> Option<usize> {
     let first = tokens.first();
-    let captured = first.filter(|token| token.kind == Kind::Fragment).map(|token| token.text);
+    let captured = first.filter(|token| token.kind == TokenKind::Fragment).map(|token| token.text);
     if specifier == "vis" {
         return Some(if captured == Some("vis") { 1 } else { skip_visibility(tokens, 0) });
     }
     let first = first?;
     let one = |matches: bool| matches.then_some(1);
-    let is_new_expr = specifier == "expr" && edition >= 2024;
+    let is_new_expr = specifier == "expr" && edition >= Edition::E2024;
     match specifier {
         "tt" => Some(1),
-        "ident" => one(matches!(first.kind, Kind::Ident | Kind::DollarCrate) && !first.is("_")),
-        "lifetime" => one(first.kind == Kind::Lifetime),
+        "ident" => one(matches!(first.kind, TokenKind::Ident | TokenKind::DollarCrate) && !first.is("_")),
+        "lifetime" => one(first.kind == TokenKind::Lifetime),
         "block" => one(first.is("{") || captured == Some("block")),
         "literal" if first.is("-") => length(specifier, &tokens[1..], edition).map(|length| length + 1),
         "literal" if matches!(captured, Some("literal" | "expr" | "expr_2021")) => {
             one(length(specifier, first.inner(), edition) == Some(first.inner().len()))
         }
-        "literal" => one(first.kind == Kind::Literal || first.is("true") || first.is("false")),
+        "literal" => one(first.kind == TokenKind::Literal || first.is("true") || first.is("false")),
         "expr" | "expr_2021" if first.is("let") || (!is_new_expr && (first.is("_") || first.is("const"))) => None,
-        "ty" if first.kind == Kind::Lifetime => None,
+        "ty" if first.kind == TokenKind::Lifetime => None,
         _ if captured.is_some_and(|held| !can_start(held, specifier)) => None,
         "item" | "stmt" | "meta" if captured == Some(specifier) => Some(1),
         "item" => super::item::outline(&opened(tokens), 0).map(|outline| closed_length(tokens, outline.end)),
         "stmt" if first.is("let") => Some(tokens.iter().position(|token| token.is(";")).unwrap_or(tokens.len())),
-        "stmt" if first.kind == Kind::Ident && !first.is_name() => {
+        "stmt" if first.kind == TokenKind::Ident && !first.is_name() => {
             length("item", tokens, edition).or_else(|| parsed("expr", tokens, edition))
         }
         _ => parsed(specifier, tokens, edition),
@@ -58,7 +59,7 @@ fn opened(tokens: &[Token]) -> Vec<Token> {
 }
 
 fn shown(token: &Token) -> &[Token] {
-    let is_open = token.kind == Kind::Fragment && matches!(token.text, "vis" | "block");
+    let is_open = token.kind == TokenKind::Fragment && matches!(token.text, "vis" | "block");
     if is_open { token.inner() } else { std::slice::from_ref(token) }
 }
 
@@ -73,15 +74,15 @@ fn closed_length(tokens: &[Token], opened_length: usize) -> usize {
 }
 
 /// Asks syn. A fragment seldom spans a comma, so the text is extended one comma at a time, which keeps lists linear.
-fn parsed(specifier: &str, tokens: &[Token], edition: u16) -> Option<usize> {
+fn parsed(specifier: &str, tokens: &[Token], edition: Edition) -> Option<usize> {
     let (mut text, mut ends) = (String::new(), Vec::new());
     for (index, token) in tokens.iter().enumerate().take(MAX_TOKENS) {
         // What a group holds cannot change where the fragment ends.
         text += match (token.kind, token.text) {
-            (Kind::Fragment, "block") | (Kind::Group, "{") => "{}",
-            (Kind::Group, "(") => "()",
-            (Kind::Group, _) => "[x]",
-            (Kind::Fragment, _) | (Kind::Ident, "gen" | "try") => "x",
+            (TokenKind::Fragment, "block") | (TokenKind::Group, "{") => "{}",
+            (TokenKind::Group, "(") => "()",
+            (TokenKind::Group, _) => "[x]",
+            (TokenKind::Fragment, _) | (TokenKind::Ident, "gen" | "try") => "x",
             _ => token.text,
         };
         ends.push(text.len());
@@ -99,13 +100,13 @@ fn parsed(specifier: &str, tokens: &[Token], edition: u16) -> Option<usize> {
 }
 
 /// The offset of the first token that the fragment leaves.
-fn stop(specifier: &str, text: &str, edition: u16) -> Option<usize> {
+fn stop(specifier: &str, text: &str, edition: Edition) -> Option<usize> {
     let parser = |input: ParseStream<'_>| {
         match specifier {
             "ty" => drop(input.parse::<syn::Type>()?),
             "path" => drop(input.parse::<syn::TypePath>()?),
             "meta" => drop(input.parse::<syn::Meta>()?),
-            "pat" if edition >= 2021 => drop(syn::Pat::parse_multi_with_leading_vert(input)?),
+            "pat" if edition >= Edition::E2021 => drop(syn::Pat::parse_multi_with_leading_vert(input)?),
             "pat" | "pat_param" => drop(syn::Pat::parse_single(input)?),
             _ => drop(input.parse::<syn::Expr>()?),
         }

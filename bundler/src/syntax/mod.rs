@@ -1,11 +1,18 @@
 //! Rust as token trees. The bundler needs only the outline of the code, and has to read macro bodies as well, which
 //! are not Rust until expanded; so it keeps tokens, with their comments and layout, rather than a syntax tree.
+//!
+//! Everything here is a function of tokens alone, and knows nothing of crates or names.
 
+pub mod edition_2015;
 mod fragment;
 pub mod item;
+mod lexer;
 pub mod macro_rules;
-mod source;
 mod token;
+mod usage;
 
-pub use source::{Sources, intern};
-pub use token::{Id, Kind, Path, Token, Tokens, is_call, split_commas};
+pub use lexer::{DocComments, intern, lex};
+pub use token::{
+    Path, Token, TokenId, TokenKind, Tokens, are_written_together, is_call, split_at_generics, split_commas,
+};
+pub use usage::Usage;

@@ -2,11 +2,27 @@
 
 use std::rc::Rc;
 
-/// A token's position among all the sources read. Copies made by macro expansion keep it. Zero is nowhere.
-pub type Id = u32;
+/// A token's position, in bytes, among all the sources read. Copies made by macro expansion keep it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TokenId(u32);
+
+impl TokenId {
+    /// For tokens that the bundler makes up, which no edit or cut may touch.
+    pub const NOWHERE: TokenId = TokenId(0);
+
+    /// The position `bytes` further on.
+    pub fn plus(self, bytes: usize) -> TokenId {
+        TokenId(self.0 + bytes as u32)
+    }
+
+    /// How many bytes this is past `earlier`.
+    pub fn since(self, earlier: TokenId) -> usize {
+        self.0.saturating_sub(earlier.0) as usize
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     Ident,
     Lifetime,
     Literal,
@@ -21,10 +37,10 @@ pub enum Kind {
 
 #[derive(Clone, Debug)]
 pub struct Token {
-    pub id: Id,
-    /// If a macro's body made this token, the outermost call; otherwise zero.
-    pub site: Id,
-    pub kind: Kind,
+    pub id: TokenId,
+    /// If a macro's body made this token, the outermost call.
+    pub site: Option<TokenId>,
+    pub kind: TokenKind,
     /// Whether it is written inside a macro's arguments or definition.
     pub in_macro: bool,
     pub text: &'static str,
@@ -46,13 +62,19 @@ const KEYWORDS: [&str; 34] = [
 ];
 
 impl Token {
+    /// A token that is in no source file, and is printed as `text`.
+    pub fn made_up(text: &'static str) -> Token {
+        let id = TokenId::NOWHERE;
+        Token { id, site: None, kind: TokenKind::Punct, in_macro: false, text, before: "", group: None }
+    }
+
     pub fn is(&self, text: &str) -> bool {
-        self.text == text && self.kind != Kind::Fragment
+        self.text == text && self.kind != TokenKind::Fragment
     }
 
     /// Where the token is written or, if a macro made it, where that was called.
-    pub fn origin(&self) -> Id {
-        if self.site == 0 { self.id } else { self.site }
+    pub fn origin(&self) -> TokenId {
+        self.site.unwrap_or(self.id)
     }
 
     /// An identifier as rustc compares it.
@@ -62,7 +84,7 @@ impl Token {
 
     /// Whether this can be a segment of a path.
     pub fn is_name(&self) -> bool {
-        self.kind == Kind::DollarCrate || (self.kind == Kind::Ident && !KEYWORDS.contains(&self.text))
+        self.kind == TokenKind::DollarCrate || (self.kind == TokenKind::Ident && !KEYWORDS.contains(&self.text))
     }
 
     /// A group's contents; nothing for any other token.
@@ -80,14 +102,14 @@ impl Token {
     }
 
     pub fn string(&self) -> Option<String> {
-        let is_string = self.kind == Kind::Literal && self.text.starts_with(['"', 'r']);
+        let is_string = self.kind == TokenKind::Literal && self.text.starts_with(['"', 'r']);
         is_string.then(|| syn::parse_str::<syn::LitStr>(self.text).ok()).flatten().map(|literal| literal.value())
     }
 
-    /// How many angle brackets this opens, or closes if negative.
+    /// How many angle brackets this opens, or closes if negative. `<-` starts a negative argument, as in `A<-1>`.
     pub fn angles(&self) -> i32 {
         match self.text {
-            "<" => 1,
+            "<" | "<-" => 1,
             "<<" => 2,
             ">" | ">=" => -1,
             ">>" | ">>=" => -2,
@@ -96,6 +118,7 @@ impl Token {
     }
 }
 
+/// Searches in a sequence of tokens.
 pub trait Tokens {
     /// The text of a token, or nothing beyond either end.
     fn at(&self, index: usize) -> &'static str;
@@ -129,8 +152,8 @@ impl Tokens for [Token] {
 
     fn spelled(&self) -> String {
         let spell = |token: &Token| match token.kind {
-            Kind::Group => format!("{}{}{}", token.text, token.inner().spelled(), token.close().text),
-            Kind::Fragment => token.inner().spelled(),
+            TokenKind::Group => format!("{}{}{}", token.text, token.inner().spelled(), token.close().text),
+            TokenKind::Fragment => token.inner().spelled(),
             _ => token.text.into(),
         };
         self.iter().map(spell).collect::<Vec<_>>().join(" ")
@@ -140,6 +163,19 @@ impl Tokens for [Token] {
 /// Whether a group at `index` would hold the arguments of a macro call.
 pub fn is_call(tokens: &[Token], index: usize) -> bool {
     tokens.before(index, 1) == "!" && index >= 2 && tokens[index - 2].is_name()
+}
+
+/// Whether the tokens stand side by side in the source, rather than having been brought together by a macro.
+pub fn are_written_together(tokens: &[Token]) -> bool {
+    tokens.windows(2).all(|pair| {
+        let (end, next) = (pair[0].close(), &pair[1]);
+        pair[0].site == next.site && end.id.plus(end.text.len() + next.before.len()) == next.id
+    })
+}
+
+/// The tokens before any generic arguments, and the rest.
+pub fn split_at_generics(tokens: &[Token]) -> (&[Token], &[Token]) {
+    tokens.split_at(tokens.iter().take_while(|token| token.angles() <= 0).count())
 }
 
 /// Splits a list of types, fields or attributes at the commas outside angle brackets.
@@ -160,6 +196,11 @@ pub struct Path {
 }
 
 impl Path {
+    /// The path that is just `name`.
+    pub fn bare(name: Token) -> Path {
+        Path { leading_colons: None, segments: vec![name] }
+    }
+
     /// The path that starts at `start`, and the index after it.
     pub fn parse(tokens: &[Token], start: usize) -> Option<(Path, usize)> {
         let leading_colons = tokens.get(start).filter(|token| token.is("::")).cloned();

@@ -1,0 +1,70 @@
+//! The result.
+
+use crate::edition::Edition;
+use crate::error::Error;
+use crate::judge;
+use crate::rustc::{Job, Rustc, is_error};
+use std::path::{Path, PathBuf};
+
+/// A source file that rustc has accepted, and that fits.
+#[derive(Clone, Debug)]
+pub struct Bundle {
+    pub(crate) source: String,
+    pub(crate) edition: Edition,
+    pub(crate) rustc: Rustc,
+    pub(crate) inputs: Vec<PathBuf>,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) compacts_solution: bool,
+}
+
+impl Bundle {
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    /// 2021 or 2024.
+    pub fn edition(&self) -> u16 {
+        self.edition as u16
+    }
+
+    /// The bytes that the judge may count: each line break is two.
+    pub fn size(&self) -> usize {
+        judge::size(&self.source)
+    }
+
+    /// What the user should know before submitting, such as code that could not be checked.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Whether the solution's own code lost its comments and layout, to make the file fit.
+    pub fn compacts_solution(&self) -> bool {
+        self.compacts_solution
+    }
+
+    /// Whether the bundler read `file` as source code.
+    pub fn is_made_from(&self, file: &Path) -> bool {
+        let Ok(file) = file.canonicalize() else { return false };
+        self.inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == file))
+    }
+
+    /// Builds the file with the judge's flags.
+    pub fn compile(&self, executable: &Path) -> Result<(), Error> {
+        self.compile_with("", executable)
+    }
+
+    /// As [`Bundle::compile`], with more source code at the end of the file.
+    #[doc(hidden)]
+    pub fn compile_with(&self, appended_source: &str, executable: &Path) -> Result<(), Error> {
+        let mut job = Job::new(format!("{}\n{appended_source}", self.source), self.edition, &["-O"]);
+        job.flags.extend(self.rustc.stack_flag());
+        let executable = std::path::absolute(executable).unwrap_or_else(|_| executable.into());
+        match self.rustc.compile(&job, &executable)?.into_iter().find(is_error) {
+            None => Ok(()),
+            Some(error) => {
+                let message = format!("cannot build the bundle as {}: {}", executable.display(), error.message);
+                Err(Error::setup(message, "run `rustc -O` on the submission for the full report"))
+            }
+        }
+    }
+}

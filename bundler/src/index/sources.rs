@@ -1,0 +1,178 @@
+//! Reading source files, and telling the user where a token is.
+
+use crate::edition::Edition;
+use crate::error::{Cause, Error, Result};
+use crate::known;
+use crate::resolve::{CrateId, Graph};
+use crate::syntax::{DocComments, Token, TokenId, intern, lex};
+use std::path::{Path, PathBuf};
+
+const MAX_FILE_BYTES: u64 = 8 << 20;
+const MAX_TOTAL_BYTES: usize = 64 << 20;
+const MAX_FILES: usize = 50_000;
+
+pub(super) const FIX_THE_FILE: &str = "fix the file, and check that `cargo build` works";
+
+pub struct Sources<'g> {
+    graph: &'g Graph,
+    texts: Vec<Text>,
+}
+
+struct Text {
+    text: &'static str,
+    /// The id of the brace that stands before it.
+    open: TokenId,
+    origin: Origin,
+}
+
+enum Origin {
+    File(PathBuf, CrateId),
+    /// The bundler wrote it, in place of this token.
+    StandsFor(TokenId),
+}
+
+pub struct Location<'a> {
+    pub path: &'a Path,
+    pub line: usize,
+    pub column: usize,
+    pub line_text: &'static str,
+}
+
+/// A file's bytes, or why they cannot be had.
+pub(super) fn read_bytes(path: &Path) -> std::result::Result<Vec<u8>, String> {
+    let cannot = |why: String| format!("cannot read {}: {why}", path.display());
+    match std::fs::metadata(path).map_err(|error| cannot(error.to_string()))? {
+        about if !about.is_file() => Err(cannot("it is not a file".into())),
+        about if about.len() > MAX_FILE_BYTES => Err(cannot("it is over the limit of 8 MB".into())),
+        _ => std::fs::read(path).map_err(|error| cannot(error.to_string())),
+    }
+}
+
+/// The text as rustc sees it: no byte order mark, no shebang line, and no CRLF.
+fn normalise(text: &str) -> String {
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let has_shebang = text.strip_prefix("#!").is_some_and(|rest| !rest.trim_start().starts_with('['));
+    let start = if has_shebang { text.find('\n').unwrap_or(text.len()) } else { 0 };
+    text[start..].replace("\r\n", "\n")
+}
+
+impl<'g> Sources<'g> {
+    pub(super) fn new(graph: &'g Graph) -> Self {
+        Sources { graph, texts: Vec::new() }
+    }
+
+    /// The file as one `{ }` group. `from` is the token that asks for it, unless it is a crate's root.
+    pub(super) fn read(&mut self, path: &Path, krate: CrateId, from: Option<TokenId>) -> Result<Token> {
+        let described = &self.graph[krate];
+        let is_over_limit = self.texts.len() > MAX_FILES || self.next_id().since(TokenId::NOWHERE) > MAX_TOTAL_BYTES;
+        let bytes = match known::rand::stand_in(described, path) {
+            _ if is_over_limit => Err("the sources are over the limit of 50,000 files or 64 MB".into()),
+            Some(code) => Ok(code.into()),
+            None => read_bytes(path),
+        };
+        let bytes = bytes.map_err(|why| match from {
+            Some(token) => self.refusal(token, &why, FIX_THE_FILE),
+            None => {
+                Error::new(Cause::Refused, format!("cannot bundle {}: {why}", described.package.name), FIX_THE_FILE)
+            }
+        })?;
+        let text = intern(&normalise(&String::from_utf8_lossy(&bytes)));
+        let open = self.add(text, Origin::File(path.into(), krate));
+        if std::str::from_utf8(&bytes).is_err() {
+            let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+            return Err(self.refusal(open.plus(1 + offset), "the file is not UTF-8", "save it as UTF-8"));
+        }
+        let doc_comments = if described.is_local() { DocComments::AttributesInMacros } else { DocComments::Layout };
+        lex(text, open, doc_comments).map_err(|error| self.refusal(error.at, &error.reason, FIX_THE_FILE))
+    }
+
+    /// Tokens for text that the bundler itself wrote in place of the token `stands_for`.
+    pub(super) fn snippet(&mut self, text: &str, stands_for: TokenId) -> Result<Vec<Token>> {
+        let text = intern(text);
+        let open = self.add(text, Origin::StandsFor(stands_for));
+        match lex(text, open, DocComments::Layout) {
+            Ok(group) => Ok(group.inner().to_vec()),
+            Err(error) => Err(self.refusal(stands_for, &error.reason, FIX_THE_FILE)),
+        }
+    }
+
+    /// Each text's own braces take the ids on either side of it.
+    fn next_id(&self) -> TokenId {
+        self.texts.last().map_or(TokenId::NOWHERE.plus(1), |last| last.open.plus(last.text.len() + 2))
+    }
+
+    fn add(&mut self, text: &'static str, origin: Origin) -> TokenId {
+        let open = self.next_id();
+        self.texts.push(Text { text, open, origin });
+        open
+    }
+
+    /// The file in which a token is written, its crate, its text, and the token's offset in that.
+    fn find(&self, id: TokenId) -> (&Path, CrateId, &'static str, usize) {
+        let holder = &self.texts[self.texts.partition_point(|text| text.open <= id).saturating_sub(1)];
+        match &holder.origin {
+            Origin::File(path, krate) => (path, *krate, holder.text, id.since(holder.open.plus(1))),
+            Origin::StandsFor(token) => self.find(*token),
+        }
+    }
+
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let path = |text: &Text| match &text.origin {
+            Origin::File(path, _) => Some(path.clone()),
+            Origin::StandsFor(_) => None,
+        };
+        self.texts.iter().filter_map(path).collect()
+    }
+
+    /// The crate in which a token is written.
+    pub fn krate(&self, id: TokenId) -> CrateId {
+        self.find(id).1
+    }
+
+    pub fn edition(&self, id: TokenId) -> Edition {
+        self.graph[self.krate(id)].edition
+    }
+
+    pub fn locate(&self, id: TokenId) -> Location<'_> {
+        let (path, _, text, offset) = self.find(id);
+        let before = &text[..offset.min(text.len())];
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        Location {
+            path,
+            line: before.matches('\n').count() + 1,
+            column: before[line_start..].chars().count() + 1,
+            line_text: text[line_start..].lines().next().unwrap_or_default(),
+        }
+    }
+
+    /// `path:line`, with the path as the user would type it at the workspace root, or from a registry's folder.
+    pub fn file_and_line(&self, id: TokenId) -> String {
+        let Location { path, line, .. } = self.locate(id);
+        let krate = &self.graph[self.krate(id)];
+        let registry = krate.folder().parent().filter(|_| krate.package.source.is_some());
+        let base = registry.unwrap_or(&self.graph.workspace_root);
+        format!("{}:{line}", path.strip_prefix(base).unwrap_or(path).display())
+    }
+
+    /// The name or path that starts at `id`.
+    pub fn word(&self, id: TokenId) -> String {
+        let location = self.locate(id);
+        let rest = location.line_text.chars().skip(location.column - 1);
+        rest.take_while(|&c| c.is_alphanumeric() || matches!(c, '_' | ':')).collect()
+    }
+
+    pub fn word_and_place(&self, id: TokenId) -> String {
+        format!("`{}` at {}", self.word(id), self.file_and_line(id))
+    }
+
+    /// Says that the code at `id` cannot be bundled.
+    pub fn refusal(&self, id: TokenId, reason: &str, help: &str) -> Error {
+        let package = &self.graph[self.krate(id)].package;
+        let place = self.file_and_line(id);
+        Error::new(
+            Cause::Refused,
+            format!("cannot bundle {} {}: {place}: {reason}", package.name, package.version),
+            help,
+        )
+    }
+}

@@ -1,0 +1,5 @@
+//! What the bundler knows about particular crates. Nothing here reads the index.
+
+pub mod proconio;
+pub mod rand;
+pub mod std_library;
