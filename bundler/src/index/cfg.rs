@@ -100,9 +100,8 @@ fn set_by(name: &str, value: Option<&str>) -> SetBy {
     let value = value.unwrap_or_default();
     let one_of = |possible: &[&str]| if possible.contains(&value) { SetBy::Platform } else { SetBy::Compiler(false) };
     match name {
-        "true" => SetBy::Compiler(true),
-        "false" => SetBy::Compiler(false),
-        "debug_assertions" | "ONLINE_JUDGE" => SetBy::Platform,
+        "true" | "ONLINE_JUDGE" => SetBy::Compiler(true),
+        "false" | "debug_assertions" => SetBy::Compiler(false),
         "target_os" => one_of(&["windows", "linux", "macos", consts::OS]),
         "target_family" => one_of(&["windows", "unix"]),
         "target_arch" => one_of(&["x86_64", "aarch64", consts::ARCH]),

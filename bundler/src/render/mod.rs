@@ -52,8 +52,9 @@ pub fn render(index: &Index<'_>, plan: &Plan, readable: Readable) -> Result<Draf
     };
     let crates = std::iter::once(SOLUTION).chain(libraries);
     let (name, edition) = (&graph[SOLUTION].target.name, graph.edition());
+    let version = env!("CARGO_PKG_VERSION");
     Ok(Draft {
-        header: credit::comment(&format!("{name}: submit as Rust {JUDGE_RUST} ({edition}{SIGNATURE}.")),
+        header: credit::comment(&format!("{name}: submit as Rust {JUDGE_RUST} ({edition}{SIGNATURE} {version}.")),
         attributes: plan.attributes.clone(),
         sections: crates.map(|krate| section(index, plan, krate, style(krate))).collect::<Result<_>>()?,
         trailer: if plan.uses_fastout { FASTOUT_MACRO } else { "" },

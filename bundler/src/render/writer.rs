@@ -19,6 +19,8 @@ pub struct Writer<'a> {
     origins: Vec<(usize, TokenId)>,
     line_start: usize,
     after_number: bool,
+    /// The layout of a cut token, for the next one on its line.
+    inherited_layout: Option<&'static str>,
 }
 
 /// The tokens after the one called `last`, if it is among them.
@@ -29,7 +31,15 @@ fn after(tokens: &[Token], last: TokenId) -> Option<&[Token]> {
 impl<'a> Writer<'a> {
     pub fn new(plan: &'a Plan, style: Style) -> Self {
         let is_compact = style == Style::Compact;
-        Writer { plan, is_compact, text: String::new(), origins: Vec::new(), line_start: 0, after_number: false }
+        Writer {
+            plan,
+            is_compact,
+            text: String::new(),
+            origins: Vec::new(),
+            line_start: 0,
+            after_number: false,
+            inherited_layout: None,
+        }
     }
 
     pub fn finish(self, krate: CrateId) -> Section {
@@ -44,7 +54,7 @@ impl<'a> Writer<'a> {
     pub fn sequence(&mut self, mut tokens: &[Token]) -> Result<()> {
         while let Some(token) = tokens.first() {
             if let Some(rest) = self.after_cut(tokens) {
-                self.keep_comments(token, rest.first());
+                self.keep_layout(token, rest.first());
                 tokens = rest;
                 continue;
             }
@@ -100,7 +110,7 @@ impl<'a> Writer<'a> {
     fn word(&mut self, token: &Token, text: &str) {
         let is_stringified = self.plan.stringified.contains(&token.id);
         if !self.is_compact {
-            self.text += token.before;
+            self.text += self.inherited_layout.take().unwrap_or(token.before);
         } else if is_stringified && !token.before.is_empty() {
             self.text.push(' ');
         } else if self.text.len() - self.line_start > COMPACT_LINE && self.text.ends_with([';', '}']) && !is_stringified
@@ -131,20 +141,34 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// The comments before a cut item go with it, except a remark on the line before, and what a blank line or `//!`
-    /// sets apart.
-    fn keep_comments(&mut self, first: &Token, next: Option<&Token>) {
-        let layout = first.before;
+    /// When `first` starts a cut, what follows on its line takes its place. The comments before it go with it, except
+    /// those that open the solution, a remark on the line before, and what a blank line or `//!` sets apart.
+    fn keep_layout(&mut self, first: &Token, next: Option<&Token>) {
+        if self.is_compact {
+            return;
+        }
+        let layout = self.inherited_layout.take().unwrap_or(first.before);
+        let indentation = &layout[layout.rfind('\n').unwrap_or(0)..];
+        let is_blank = |text: &str| text.trim_start_matches(' ').is_empty();
+        if next.is_some_and(|next| is_blank(next.before)) && indentation.trim().is_empty() {
+            self.inherited_layout = Some(indentation);
+        }
         let line_end = |from: usize| layout[from..].find('\n').map_or(0, |length| from + length);
-        let remark = if self.text.is_empty() || self.text.ends_with('\n') { 0 } else { line_end(0) };
+        let remark = match self.text.chars().next_back() {
+            None => layout.len() - indentation.len(),
+            Some('\n') => 0,
+            Some(_) => line_end(0),
+        };
         let end = remark.max(layout.rfind("\n\n").unwrap_or(0)).max(layout.rfind("//!").map_or(0, line_end));
         let kept = &layout[..end];
         let has_docs = kept.lines().any(|line| line.trim_start().starts_with("///"));
-        if self.is_compact || !kept.contains("//") || kept.contains("/*") || has_docs {
+        if !kept.contains("//") || kept.contains("/*") || has_docs {
             return;
         }
         self.text += kept;
-        if !next.is_some_and(|next| next.before.starts_with('\n') && !self.plan.cuts.contains_key(&next.id)) {
+        // A line comment must end before any code follows.
+        let next_layout = next.filter(|next| !self.plan.cuts.contains_key(&next.id)).map(|next| next.before);
+        if !next_layout.is_some_and(|layout| self.inherited_layout.unwrap_or(layout).starts_with('\n')) {
             self.text.push('\n');
         }
     }
