@@ -31,6 +31,9 @@ mod check;
 mod bundle;
 mod pipeline;
 
+#[cfg(test)]
+mod testing;
+
 pub use bundle::Bundle;
 pub use error::Error;
 pub use judge::{JUDGE_RUST, SOURCE_LIMIT, STACK_BYTES};

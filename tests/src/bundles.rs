@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use cfkit_bundler::{Error, Request};
+
 use crate::{Run, Scratch, fixture_files, run, run_with_input};
 
 impl Scratch {
@@ -50,12 +52,29 @@ impl Scratch {
         PathBuf::from(package.unwrap()["manifest_path"].as_str().unwrap()).with_file_name("src")
     }
 
+    /// Bundles the package `sol` with every cut that the bundler knows and no retry, which the command cannot ask for.
+    pub fn bundle_with_strongest_pruning(&self) -> Result<String, Error> {
+        self.write(".cargo/config.toml", format!("build.target-dir = {:?}\n", self.target_dir()));
+        let mut request = Request::new("sol", self.path("sol/Cargo.toml"));
+        request.strongest_pruning = true;
+        request.max_bytes = usize::MAX;
+        cfkit_bundler::bundle(&request).map(|bundle| bundle.source().to_owned())
+    }
+
+    /// Has Cargo build `sol` with the judge's cfgs, and runs it. The optimiser is left out, since it only takes time.
+    #[track_caller]
+    pub fn run_under_cargo(&self, input: &str) -> Run {
+        let mut cargo = self.command(env!("CARGO"));
+        cargo.args(["run", "--quiet", "--package=sol", "--release", "--config=profile.release.opt-level=0"]);
+        run_with_input(cargo.env("RUSTFLAGS", "--cfg=ONLINE_JUDGE --cap-lints=allow"), input)
+    }
+
     /// Compiles a bundle with plain rustc and `flags`, in `edition` or else the one that its header names.
     #[track_caller]
     pub fn compile(&self, bundle: &str, edition: Option<&str>, flags: &[&str]) -> PathBuf {
+        let language = format!("Rust {} (", cfkit_bundler::JUDGE_RUST);
         let header = bundle.lines().next().unwrap();
-        let edition =
-            edition.unwrap_or_else(|| &header.split_once("Rust 1.89.0 (").expect("a language is named").1[..4]);
+        let edition = edition.unwrap_or_else(|| &header.split_once(&language).expect("a language is named").1[..4]);
         let program = self.path("alone/program").with_extension(std::env::consts::EXE_EXTENSION);
         self.write("alone/program.rs", bundle);
         let mut rustc = self.command("rustc");
@@ -68,5 +87,11 @@ impl Scratch {
     #[track_caller]
     pub fn run_bundle(&self, bundle: &str, input: &str) -> Run {
         run_with_input(&mut self.command(self.compile(bundle, None, &["-O"])), input)
+    }
+
+    /// The same without the optimiser.
+    #[track_caller]
+    pub fn run_bundle_unoptimised(&self, bundle: &str, input: &str) -> Run {
+        run_with_input(&mut self.command(self.compile(bundle, None, &["-Cdebug-assertions=off"])), input)
     }
 }

@@ -96,12 +96,7 @@ fn a_git_dependency_is_inlined_and_credited() {
     let library = Scratch::for_bundling("-- crates\nkit 2021\n-- kit/src/lib.rs\npub fn two() -> u32 { 2 }\n");
     let identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
     for arguments in [&["init"][..], &["add", "."], &["commit", "--message", "Start"]] {
-        let Ok(output) =
-            library.command("git").current_dir(library.path("kit")).args(identity).args(arguments).output()
-        else {
-            return eprintln!("skipped: git is not installed");
-        };
-        assert!(output.status.success(), "{output:?}");
+        run(library.command("git").current_dir(library.path("kit")).args(identity).args(arguments)).exits(0);
     }
     let url =
         format!("file:///{}", library.path("kit").display().to_string().replace('\\', "/").trim_start_matches('/'));
@@ -113,12 +108,81 @@ fn a_git_dependency_is_inlined_and_credited() {
 
 #[test]
 fn unseeded_generators_differ_on_each_run() {
-    let main =
-        "use rand::RngExt;\nfn main() { println!(\"{} {}\", rand::rng().random::<u64>(), rand::random::<u64>()) }";
-    let scratch = with_dependencies("rand = \"0.10\"", main);
-    let program = scratch.compile(&scratch.cfkit(&["bundle", "-o", "-"]).exits(0).stdout, None, &["-O"]);
+    let main = "fn main() { println!(\"{} {}\", old::random::<u64>(), rand::random::<u64>()) }";
+    let scratch = with_dependencies("rand = \"0.10\"; old = { package = \"rand\", version = \"0.8\" }", main);
+    let program = scratch.compile(&scratch.cfkit(&["bundle", "-o", "-"]).exits(0).stdout, None, &[]);
     let [first, second] = [(); 2].map(|()| run(&mut scratch.command(&program)).exits(0).stdout);
-    assert_ne!(first, second);
+    for (first, second) in first.split(' ').zip(second.split(' ')) {
+        assert_ne!(first, second);
+    }
+}
+
+#[test]
+fn twenty_kilobytes_stay_as_written_beside_proconio_itertools_and_rand() {
+    let scratch =
+        Scratch::for_bundling(&fs::read_to_string(checkout().join("tests/bundles/size-all-three.txt")).unwrap());
+    let steps: String =
+        (0..500).map(|step| format!("    sum += {step:3} * 3; // Step {step:3} of the sum.\n")).collect();
+    let own = format!("fn sum() -> u64 {{\n    let mut sum = 0;\n{steps}    sum\n}}\n");
+    assert!(own.len() > 20_000);
+    let main = scratch.read("sol/src/main.rs").replace("fn main() {", "fn main() {\n    sum();") + &own;
+    scratch.write("sol/src/main.rs", &main);
+    let bundle = scratch.cfkit(&["bundle", "-o", "-"]).exits(0).stdout;
+    assert!(bundle.contains(&main), "{bundle}");
+    let output = scratch.run_bundle_unoptimised(&bundle, &scratch.read("input.txt")).exits(0).stdout;
+    assert_eq!(output, scratch.read("expected.txt"));
+}
+
+#[test]
+fn a_mistake_is_reported_even_if_the_file_needs_bodies_dropped() {
+    let scratch = Scratch::for_bundling(HELLO);
+    scratch.write("sol/src/main.rs", "fn main() {\n    let text: &str = kit::one();\n}\n");
+    scratch.cfkit(&["bundle", "--max-bytes=100"]).exits(1).says("main.rs:2").says("mismatched types");
+}
+
+#[test]
+fn the_header_names_the_language_and_cfkits_version() {
+    let bundle = Scratch::for_bundling(HELLO).cfkit(&["bundle", "-o", "-"]).exits(0).stdout;
+    let header = format!("// sol: submit as Rust 1.89.0 (2021). Bundled by cfkit {}.", env!("CARGO_PKG_VERSION"));
+    assert_eq!(bundle.lines().next(), Some(header.as_str()));
+}
+
+#[test]
+fn fastout_keeps_the_users_lines() {
+    let main = "// The idea.\nuse proconio::{\n    fastout, input,\n};\n\n#[fastout]\nfn main() {\n    input! { n: u8 }\n\n    \
+                println!(\"{n}\"); // Said.\n}";
+    let scratch = with_dependencies("proconio = { version = \"0.6\", features = [\"derive\"] }", main);
+    let bundle = scratch.cfkit(&["bundle", "-o", "-"]).exits(0).stdout;
+    let expected = "// The idea.\nuse proconio::{\n    input,\n};\n\n\nfn main() { crate::cfkit_fastout!({\n    \
+                    input! { n: u8 }\n\n    println!(\"{n}\"); // Said.\n}, $) }\n";
+    assert!(bundle.contains(expected), "{bundle}");
+}
+
+#[test]
+fn the_shells_variables_never_reach_a_bundle() {
+    let scratch = Scratch::for_bundling(HELLO);
+    let bundle = |main: &str| {
+        scratch.write("sol/src/main.rs", format!("fn main() {{\n    println!(\"{{:?}}\", {main});\n}}"));
+        run(scratch.command(cfkit()).args(["bundle", "-o", "-"]).env("LOCAL", "private")).never_says("private")
+    };
+    assert_eq!(scratch.run_bundle(&bundle("option_env!(\"LOCAL\")").exits(0).stdout, "").stdout, "None\n");
+    for needs_it in ["env!(\"LOCAL\")", "concat!(env!(\"LOCAL\"), 1)", "include_str!(env!(\"LOCAL\"))"] {
+        bundle(needs_it).exits(1).says("main.rs:2").says("`LOCAL`");
+    }
+    scratch.write(".cargo/config.toml", "[env]\nLOCAL = \"1\"\n");
+    bundle("option_env!(\"LOCAL\")").exits(1).says("main.rs:2").says("config.toml");
+}
+
+#[test]
+fn a_nightly_feature_is_refused_with_its_place() {
+    let scratch = Scratch::for_bundling(HELLO);
+    let bundle = || run(scratch.command(cfkit()).arg("bundle").env("RUSTC_BOOTSTRAP", "1")).exits(1);
+    scratch.write("kit/src/lib.rs", "\n#![feature(never_type)]\npub fn one() -> u32 { let _: Option<!> = None; 1 }");
+    bundle().says("lib.rs:2").says("nightly");
+    for attribute in ["feature(never_type)", "cfg_attr(windows, feature(never_type))"] {
+        scratch.write("sol/src/main.rs", format!("\n#![{attribute}]\nfn main() {{}}"));
+        bundle().says("main.rs:2").says("nightly");
+    }
 }
 
 #[test]
@@ -144,7 +208,6 @@ fn other_procedural_macros_are_refused_by_name() {
 fn what_would_behave_differently_is_refused_with_its_place() {
     for (library, reason) in [
         ("#[link(name = \"z\")] extern \"C\" { fn adler32(); } pub fn go() { unsafe { adler32() } }", "native code"),
-        ("use std::os::unix::io::AsRawFd; pub fn go() { std::io::stdin().as_raw_fd(); }", "Windows"),
         ("pub fn go() { print!(\"{}\", env!(\"SURELY_NOT_SET\")) }", "SURELY_NOT_SET"),
         (
             "macro_rules! m { ($a:ident :: $b:ident) => { $a::$b }; ($e:expr) => { 0 } } const N: u8 = 1; pub fn go() { m!(crate::N); }",

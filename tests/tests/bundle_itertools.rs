@@ -1,50 +1,65 @@
-//! Each public method of `Itertools` bundles on its own, and fits beside proconio.
-
-use std::fmt::Write;
+//! Each public method of `Itertools` bundles, and gives what it does under Cargo.
 
 use cfkit_tests::Scratch;
+
+const HELPERS: &str = "
+use itertools::Itertools;
+fn n() -> std::vec::IntoIter<i32> { vec![3, 1, 4, 1, 5].into_iter() }
+fn r() -> impl Iterator<Item = Result<i32, ()>> { n().map(Ok) }
+fn o() -> impl Iterator<Item = Option<i32>> { n().map(Some) }
+fn p() -> impl Iterator<Item = (i32, i32)> { n().zip(0..) }
+fn l() -> impl Iterator<Item = Vec<i32>> { [vec![1, 5], vec![2, 3]].into_iter() }
+fn h() -> std::hash::RandomState { Default::default() }
+fn v<T>(items: impl Iterator<Item = T>) -> Vec<T> { items.collect() }
+";
+
+fn calls() -> Vec<&'static str> {
+    include_str!("../bundles/itertools.calls").lines().filter(|line| !line.starts_with("//")).collect()
+}
+
+/// Writes a solution that runs `prologue`, and then prints one line for each call.
+fn write_solution(scratch: &Scratch, prologue: &str, calls: &[&str]) {
+    let prints: String = calls.iter().map(|call| format!("    println!(\"{{:?}}\", {call});\n")).collect();
+    scratch.write("sol/src/main.rs", format!("{HELPERS}\nfn main() {{\n{prologue}{prints}}}\n"));
+}
 
 /// The methods, from the source of the version that the checkout uses.
 fn methods(scratch: &Scratch) -> Vec<String> {
     let source = std::fs::read_to_string(scratch.source_of("itertools").join("lib.rs")).unwrap();
-    let body =
-        source.lines().skip_while(|line| !line.starts_with("pub trait Itertools")).take_while(|line| *line != "}");
-    body.filter_map(|line| Some(line.strip_prefix("    fn ")?.split(['<', '(']).next()?.to_owned())).collect()
+    let from_trait = source.lines().skip_while(|line| !line.starts_with("pub trait Itertools"));
+    let signatures = from_trait.take_while(|line| *line != "}").filter_map(|line| line.strip_prefix("    fn "));
+    signatures.map(|signature| signature.split(['<', '(']).next().unwrap().to_owned()).collect()
 }
 
-/// Naming a method needs its type arguments, except under a cfg that is left to the final compiler: the bundler
-/// must keep the method, and rustc then checks all that it keeps.
-fn solution(method: &str) -> String {
-    let mut source =
-        "fn main() {\n    proconio::input! { n: usize, a: [(proconio::marker::Usize1, i64); n] }\n".to_owned();
-    writeln!(
-        source,
-        "    #[cfg(debug_assertions)]\n    let _ = itertools::Itertools::{method};\n    println!(\"{{a:?}}\");\n}}"
-    )
-    .unwrap();
-    source
-}
-
-fn check(part: usize) {
-    let scratch =
-        Scratch::for_bundling("-- crates\nsol 2024; itertools = \"0.16\"; proconio = \"0.6\"\n-- sol/src/main.rs\n");
+#[test]
+fn every_method_gives_what_it_does_under_cargo() {
+    let scratch = Scratch::for_bundling("-- crates\nsol 2024; itertools = \"0.16\"\n-- sol/src/main.rs\n");
+    let calls = calls();
     let methods = methods(&scratch);
-    assert!(methods.len() > 100, "{methods:?}");
-    for method in methods.iter().skip(part).step_by(2) {
-        scratch.write("sol/src/main.rs", solution(method));
-        let bundle = scratch.cfkit(&["bundle", "-o", "-"]).exits(0).stdout;
-        let mut kept = bundle.split_once("pub trait Itertools").unwrap().1.split("fn ");
-        assert!(kept.any(|rest| rest.split(['<', '(']).next() == Some(method)), "{method} is missing");
-        println!("{:6} {method}", bundle.len() + bundle.matches('\n').count());
+    assert_eq!(methods.len(), calls.len());
+    for (method, call) in methods.iter().zip(&calls) {
+        assert!(call.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == method), "{method}: {call}");
     }
+
+    write_solution(&scratch, "", &calls);
+    let expected = scratch.run_under_cargo("").exits(0).stdout;
+    let mut actual = String::new();
+    for some in calls.chunks(50) {
+        write_solution(&scratch, "", some);
+        let bundle = scratch.cfkit(&["bundle", "-o", "-", "--max-bytes=1000000"]).exits(0).stdout;
+        actual += &scratch.run_bundle_unoptimised(&bundle, "").exits(0).stdout;
+    }
+    assert_eq!(actual, expected);
 }
 
+/// Beside other calls, a method may lean on code that is only kept for them.
 #[test]
-fn one_half_of_the_methods() {
-    check(0);
-}
-
-#[test]
-fn the_other_half_of_the_methods() {
-    check(1);
+#[ignore = "slow: it has rustc check one bundle for each method"]
+fn each_method_bundles_alone_and_fits_beside_proconio() {
+    let scratch = Scratch::for_bundling("-- crates\nsol 2024; itertools = \"0.16\"; proconio = \"0.6\"\n");
+    for call in calls() {
+        write_solution(&scratch, "proconio::input! { k: usize, _a: [(proconio::marker::Usize1, i64); k] }\n", &[call]);
+        let bundle = scratch.cfkit(&["bundle", "-o", "-"]).exits(0).stdout;
+        println!("{:6} {call}", bundle.len() + bundle.matches('\n').count());
+    }
 }

@@ -2,13 +2,18 @@
 //!
 //! Every definition has its own value, and names come from a small pool, so that a wrong cut or a wrong path finds
 //! another definition and changes the output. `CFKIT_SEEDS=100..200` tries other seeds.
+//!
+//! Many seeds share one workspace, each with a module of its own in every crate. Methods and exported macros are not
+//! looked up by module, so their names end in the seed.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
+use std::ops::Range;
 
 use cfkit_tests::Scratch;
 use rand::prelude::*;
 
+const MAX_SEEDS_IN_A_WORKSPACE: u64 = 25;
 const FUNCTIONS: [&str; 4] = ["new", "get", "size", "pick"];
 const CONSTANTS: [&str; 3] = ["LIMIT", "STEP", "BASE"];
 const METHODS: [&str; 3] = ["size", "get", "rank"];
@@ -17,17 +22,19 @@ const METHODS: [&str; 3] = ["size", "get", "rank"];
 type Names = BTreeMap<&'static str, usize>;
 
 struct Module {
-    /// The crate, then the modules.
+    /// The crate, the seed's module, then the modules in that.
     path: Vec<String>,
     code: String,
     /// What it shows to others, without the names that its globs make ambiguous.
     public: Names,
     ambiguous: BTreeSet<&'static str>,
     has_type: bool,
-    macros: Vec<String>,
+    /// The name that its macro `define` gives to a constant, and the one that it gives to a function.
+    defined: (&'static str, &'static str),
 }
 
 struct World {
+    seed: u64,
     rng: SmallRng,
     /// Each module uses only earlier ones, so that every call ends.
     modules: Vec<Module>,
@@ -36,6 +43,16 @@ struct World {
 impl World {
     fn number(&mut self) -> u64 {
         self.rng.random_range(1..1000)
+    }
+
+    fn method(&mut self) -> String {
+        format!("{}{}", METHODS.choose(&mut self.rng).unwrap(), self.seed)
+    }
+
+    /// The path to one of the macros that module `to` exports.
+    fn exported(&self, from: &[String], to: usize, name: &str) -> String {
+        let krate = &self.modules[to].path[0];
+        format!("{}::{name}{}_{to}", if *krate == from[0] { "crate" } else { krate }, self.seed)
     }
 
     /// One of the ways to write module `to` in the module at `from`.
@@ -52,23 +69,56 @@ impl World {
     /// A `u64` made from an earlier module.
     fn value(&mut self, from: &[String]) -> String {
         let Some(target) = (0..self.modules.len()).choose(&mut self.rng) else { return self.number().to_string() };
-        let (path, module) = (self.path(from, target), &self.modules[target]);
-        let (method, number) = (METHODS.choose(&mut self.rng).unwrap(), self.rng.random_range(0..3));
+        let (path, method, number) = (self.path(from, target), self.method(), self.rng.random_range(0..3));
+        let module = &self.modules[target];
+        let (constant, function) = module.defined;
         let name = module.public.keys().choose(&mut self.rng).copied();
-        match (self.rng.random_range(0..8), name, module.macros.first()) {
-            (0, ..) if module.has_type => format!("{{ use {path}::Measure as _; {path}::Item({number}).{method}() }}"),
-            (1, ..) if module.has_type => format!("{path}::measure(&{path}::Item({number}))"),
-            (2, ..) if module.has_type => format!("{path}::Item({number}).to_string().len() as u64"),
-            (3, _, Some(name)) if module.path[0] != from[0] => format!("{}::{name}!({number})", module.path[0]),
-            (4, Some(name), _) => format!("{{ use {path}::{name} as other; {} }}", mention("other", name)),
-            (5, Some(name), _) if CONSTANTS.contains(&name) => {
+        match (self.rng.random_range(0..13), name) {
+            (0, _) if module.has_type => format!("{{ use {path}::Measure as _; {path}::Item({number}).{method}() }}"),
+            (1, _) if module.has_type => format!("{path}::measure(&{path}::Item({number}))"),
+            (2, _) if module.has_type => format!("{path}::Item({number}).to_string().len() as u64"),
+            (3, _) => format!("{}!({number})", self.exported(from, target, "twice")),
+            (4, Some(name)) => format!("{{ use {path}::{name} as other; {} }}", mention("other", name)),
+            (5, Some(name)) if CONSTANTS.contains(&name) => {
                 format!(
                     "{{ use {path}::*; match {number} {{ {name} => 1, _ => format!(\"{{{name}}}\").len() as u64 }} }}"
                 )
             }
-            (_, Some(name), _) => format!("{path}::{}", mention(name, name)),
+            // What a call among statements defines hides the names outside its block.
+            (6 | 7, _) => {
+                let call = format!("{}!({number})", self.exported(from, target, "define"));
+                format!("{{ use {path}::*; {{ {call}; {constant} * 7 + {function}() }} }}")
+            }
+            (8, _) => self.beside_glob_of_std(),
+            (_, Some(name)) => format!("{path}::{}", mention(name, name)),
             _ => number.to_string(),
         }
+    }
+
+    /// A value whose path means one thing in the crate `iter`, and another if a glob of std brings the name.
+    fn beside_glob_of_std(&mut self) -> String {
+        let glob = ["std", "core", "std::cmp", "std::iter", "std::collections"].choose(&mut self.rng).unwrap();
+        let path = ["iter", "::iter"].choose(&mut self.rng).unwrap();
+        format!("{{ use {glob}::*; {path}::once(1u8).count() as u64 }}")
+    }
+
+    /// `twice` is an expression. `define` makes two items through other macros, and has one call that nothing uses.
+    fn macros(&mut self, path: &[String], (constant, function): (&str, &str)) -> String {
+        let index = self.modules.len();
+        let suffix = format!("{}_{index}", self.seed);
+        let own = path[1..].join("::");
+        let earlier = (0..index).filter(|&other| self.modules[other].path[0] == path[0]).choose(&mut self.rng);
+        let doubled = earlier.map_or("2 * $x".to_owned(), |other| format!("$crate::twice{}_{other}!($x)", self.seed));
+        let (first, second) = (self.number(), self.number());
+        let delimited = *["($x);", "{$x}", "[$x];"].choose(&mut self.rng).unwrap();
+        format!(
+            "#[macro_export] macro_rules! twice{suffix} {{ ($x:expr) => {{ ({doubled} + $crate::{own}::bare()) % 9973 }} }}\n\
+             #[macro_export] macro_rules! constant{suffix} {{ ($n:ident = $x:expr) => {{ const $n: u64 = $x + {first}; }} }}\n\
+             #[macro_export] macro_rules! function{suffix} {{ ($x:expr) => {{ fn {function}() -> u64 {{ $x + {second} }} }} }}\n\
+             #[macro_export] macro_rules! define{suffix} {{ ($x:expr) => {{\n\
+             $crate::constant{suffix}!({constant} = $x); $crate::function{suffix}!{delimited} }} }}\n\
+             mod spare {{ define{suffix}!(7); }}\n"
+        )
     }
 
     fn add_module(&mut self, path: Vec<String>) {
@@ -116,22 +166,16 @@ impl World {
         if has_type {
             code += &self.type_and_trait(&path);
         }
-        let macros = vec![format!("twice{index}")];
-        let own = path[1..].join("::");
-        writeln!(
-            code,
-            "#[macro_export] macro_rules! {} {{ ($x:expr) => {{ 2 * $x + $crate::{own}::bare() }} }}",
-            macros[0]
-        )
-        .unwrap();
-        self.modules.push(Module { path, code, public, ambiguous, has_type, macros });
+        let defined = (*CONSTANTS.choose(&mut self.rng).unwrap(), *FUNCTIONS.choose(&mut self.rng).unwrap());
+        code += &self.macros(&path, defined);
+        self.modules.push(Module { path, code, public, ambiguous, has_type, defined });
     }
 
     /// A method may be the trait's default, an override, or an inherent one that hides either, publicly or not.
     fn type_and_trait(&mut self, path: &[String]) -> String {
         let mut methods = |visibility: &[&str], chance: f64| {
             let mut code = String::new();
-            for name in METHODS {
+            for name in METHODS.map(|name| format!("{name}{}", self.seed)) {
                 if self.rng.random_bool(chance) {
                     let (visibility, number) = (visibility.choose(&mut self.rng).unwrap(), self.number());
                     writeln!(code, "{visibility} fn {name}(&self) -> u64 {{ {number} + {} }}", self.value(path))
@@ -142,7 +186,7 @@ impl World {
         };
         let (defaults, overrides) = (methods(&[""], 1.0), methods(&[""], 0.5));
         let inherent = methods(&["pub", "pub(crate)", "pub(super)", ""], 0.5);
-        let (method, number) = (METHODS.choose(&mut self.rng).unwrap(), self.number());
+        let (method, number) = (self.method(), self.number());
         let dropped = if self.rng.random() {
             format!("impl Drop for Item {{ fn drop(&mut self) {{ print!(\"d{number} \") }} }}")
         } else {
@@ -164,36 +208,84 @@ fn mention(written: &str, name: &str) -> String {
     if CONSTANTS.contains(&name) { written.to_owned() } else { format!("{written}()") }
 }
 
-fn workspace(seed: u64) -> String {
-    let mut world = World { rng: SmallRng::seed_from_u64(seed), modules: Vec::new() };
-    let mut edition = || *["2021", "2024"].choose(&mut world.rng).unwrap();
-    let mut fixture = format!("-- crates\nlow {}\nhigh {}; low\nsol {}; low; high\n", edition(), edition(), edition());
-    for name in ["low", "high"] {
-        writeln!(fixture, "-- {name}/src/lib.rs\n#![allow(warnings)]\npub mod a;\npub mod b;\npub mod c;").unwrap();
-        for path in [&["a", "x"][..], &["a", "y"], &["b"], &["a"], &["c"]] {
-            world.add_module([name].iter().chain(path).map(|&part| part.to_owned()).collect());
-            let children = if path == ["a"] { "pub mod x;\npub mod y;\n" } else { "" };
-            let code = &world.modules.last().unwrap().code;
-            write!(fixture, "-- {name}/src/{}.rs\n{children}{code}", path.join("/")).unwrap();
+/// The text of one workspace's files, as it grows seed by seed.
+#[derive(Default)]
+struct Workspace {
+    /// The roots of `low` and `high`.
+    roots: [String; 2],
+    /// The macros that the solution's `#[macro_use]` lists for each of them.
+    macro_uses: [String; 2],
+    modules: String,
+    solution: String,
+}
+
+impl Workspace {
+    fn add(&mut self, seed: u64) {
+        let mut world = World { seed, rng: SmallRng::seed_from_u64(seed), modules: Vec::new() };
+        let top = format!("s{seed}");
+        // Both crates export `shared`, and the solution imports one or both of them.
+        let listed = *[[true, false], [false, true], [true, true]].choose(&mut world.rng).unwrap();
+        for (number, name) in ["low", "high"].into_iter().enumerate() {
+            let shared = format!("#[macro_export] macro_rules! shared{seed} {{ () => {{ {} }} }}", world.number());
+            writeln!(self.roots[number], "pub mod {top} {{ pub mod a; pub mod b; pub mod c; }}\n{shared}").unwrap();
+            if listed[number] {
+                write!(self.macro_uses[number], "shared{seed}, ").unwrap();
+            }
+            for path in [&["a", "x"][..], &["a", "y"], &["b"], &["a"], &["c"]] {
+                world.add_module([name, &top].iter().chain(path).map(|&part| part.to_owned()).collect());
+                let children = if path == ["a"] { "pub mod x;\npub mod y;\n" } else { "" };
+                let code = &world.modules.last().unwrap().code;
+                write!(self.modules, "-- {name}/src/{top}/{}.rs\n{children}{code}", path.join("/")).unwrap();
+            }
+        }
+        let values = (0..8).map(|_| world.value(&["sol".to_owned()]));
+        for value in values.chain([format!("shared{seed}!()")]) {
+            writeln!(self.solution, "    println!(\"seed {seed}: {{}}\", {value});").unwrap();
         }
     }
-    fixture += "-- sol/src/main.rs\n#![allow(warnings)]\nfn main() {\n";
-    for _ in 0..8 {
-        writeln!(fixture, "    println!(\"{{}}\", {});", world.value(&["sol".to_owned()])).unwrap();
+
+    fn fixture(seeds: Range<u64>) -> String {
+        let mut rng = SmallRng::seed_from_u64(seeds.start);
+        let [low, high, sol] = [(); 3].map(|()| ["2021", "2024"].choose(&mut rng).unwrap());
+        let mut workspace = Workspace::default();
+        seeds.for_each(|seed| workspace.add(seed));
+        let Workspace { roots: [low_root, high_root], macro_uses: [from_low, from_high], modules, solution } =
+            workspace;
+        format!(
+            "-- crates\niter 2021\nlow {low}; iter\nhigh {high}; low; iter\nsol {sol}; low; high; iter\n\
+             -- iter/src/lib.rs\npub fn once(x: u8) -> std::ops::Range<u8> {{ x..9 }}\n\
+             -- low/src/lib.rs\n{low_root}-- high/src/lib.rs\n{high_root}{modules}\
+             -- sol/src/main.rs\n#[macro_use({from_low})] extern crate low;\n#[macro_use({from_high})] extern crate high;\n\
+             fn main() {{\n{solution}}}\n"
+        )
     }
-    fixture + "}\n"
+}
+
+#[track_caller]
+fn assert_same_lines(actual: &str, expected: &str) {
+    for (actual, expected) in actual.lines().zip(expected.lines()) {
+        assert_eq!(actual, expected);
+    }
+    assert_eq!(actual.len(), expected.len());
 }
 
 #[test]
 fn random_libraries_print_the_same() {
-    let seeds = std::env::var("CFKIT_SEEDS").unwrap_or("0..16".to_owned());
+    let seeds = std::env::var("CFKIT_SEEDS").unwrap_or("0..18".to_owned());
     let (first, end) = seeds.split_once("..").unwrap();
-    for seed in first.parse().unwrap()..end.parse().unwrap() {
-        let scratch = Scratch::for_bundling(&workspace(seed));
-        println!("seed {seed}");
-        let expected = scratch.cargo(&["run", "--quiet", "--package", "sol"]).exits(0).stdout;
-        let bundle = scratch.cfkit(&["bundle", "-o", "-"]).exits(0).never_says("unused_marker").stdout;
-        let actual = cfkit_tests::run(&mut scratch.command(scratch.compile(&bundle, None, &[]))).exits(0).stdout;
-        assert_eq!(actual, expected, "{bundle}");
+    let (first, end): (u64, u64) = (first.parse().unwrap(), end.parse().unwrap());
+    // At least three workspaces, since each has its own editions.
+    let size = (end - first).div_ceil(3).min(MAX_SEEDS_IN_A_WORKSPACE);
+    for start in (first..end).step_by(size as usize) {
+        let seeds = start..end.min(start + size);
+        println!("seeds {seeds:?}");
+        let scratch = Scratch::for_bundling(&Workspace::fixture(seeds));
+        let expected = scratch.run_under_cargo("").exits(0).stdout;
+        let readable =
+            scratch.cfkit(&["bundle", "-o", "-", "--max-bytes=10000000"]).exits(0).never_says("unused_marker");
+        let smallest = scratch.bundle_with_strongest_pruning().unwrap_or_else(|error| panic!("{error}"));
+        for bundle in [readable.stdout, smallest] {
+            assert_same_lines(&scratch.run_bundle_unoptimised(&bundle, "").exits(0).stdout, &expected);
+        }
     }
 }

@@ -5,6 +5,9 @@ mod migrate;
 mod platform;
 mod report;
 
+#[cfg(test)]
+mod tests;
+
 pub use bodies::unused_bodies;
 pub use migrate::migrate;
 

@@ -16,6 +16,9 @@ mod scan;
 mod settle;
 mod sources;
 
+#[cfg(test)]
+mod tests;
+
 pub use names::{Extern, Found, Resolution, Start};
 pub use node::{
     Import, ImportForm, MacroCall, Namespace, Node, NodeId, NodeKind, Place, Position, Presence, Scope, ScopeId, Span,

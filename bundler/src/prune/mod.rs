@@ -9,6 +9,9 @@ mod members;
 mod portable;
 mod rules;
 
+#[cfg(test)]
+mod tests;
+
 use crate::error::{Error, Result};
 use crate::index::{Found, Import, Index, MacroCall, Namespace, NodeId, NodeKind, Reference, Resolution};
 use crate::known::std_library;

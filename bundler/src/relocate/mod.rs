@@ -7,6 +7,9 @@ mod modules;
 mod paths;
 mod variants;
 
+#[cfg(test)]
+mod tests;
+
 use crate::edit::Edit;
 use crate::error::Result;
 use crate::index::{Index, NodeKind, Reference};

@@ -7,6 +7,9 @@ mod draft;
 mod room;
 mod writer;
 
+#[cfg(test)]
+mod tests;
+
 pub use draft::{Draft, Patch, Section};
 pub use room::too_large;
 

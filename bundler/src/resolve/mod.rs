@@ -8,6 +8,9 @@ mod cargo;
 mod graph;
 mod manifest;
 
+#[cfg(test)]
+mod tests;
+
 pub use build::Build;
 pub use graph::{Crate, CrateId, Graph, SOLUTION};
 

@@ -11,6 +11,9 @@ pub mod macro_rules;
 mod token;
 mod usage;
 
+#[cfg(test)]
+mod tests;
+
 pub use lexer::{DocComments, intern, lex};
 pub use token::{
     Path, Token, TokenId, TokenKind, Tokens, are_written_together, is_call, split_at_generics, split_commas,
