@@ -114,7 +114,12 @@ impl Settler<'_, '_> {
             };
             return group.with_inner(rules.iter().enumerate().map(settle_body).collect());
         }
-        if is_call(earlier, earlier.len()) { group.clone() } else { group.with_inner(self.sequence(group.inner())) }
+        // What a cfg removes from a macro's `$( )*` may be all that it repeats over. Registry crates need the room.
+        let is_own_repetition = earlier.before(earlier.len(), 1) == "$" && self.index.graph[self.krate].is_local();
+        if is_own_repetition || is_call(earlier, earlier.len()) {
+            return group.clone();
+        }
+        group.with_inner(self.sequence(group.inner()))
     }
 
     /// Adds what is left of an attribute to `kept`, and says whether the thing that it is on exists.

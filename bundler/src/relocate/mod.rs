@@ -19,8 +19,8 @@ use crate::syntax::{TokenId, Tokens};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
-/// The attributes of a library that only work for a whole file.
-const LIMITS: [&str; 2] = ["recursion_limit", "type_length_limit"];
+/// The attributes of a library that only work for a whole file, with their default values.
+const LIMITS: [(&str, usize); 2] = [("recursion_limit", 128), ("type_length_limit", 1 << 24)];
 
 #[derive(Clone, Default)]
 pub struct Plan {
@@ -65,7 +65,9 @@ pub fn relocate(index: &Index<'_>, reachable: &Reachable) -> Result<Plan> {
             _ => {}
         }
     }
-    LIMITS.iter().for_each(|limit| raise_limit(index, limit, &mut plan));
+    for (limit, default) in LIMITS {
+        raise_limit(index, limit, default, &mut plan);
+    }
     Ok(plan)
 }
 
@@ -86,19 +88,13 @@ fn cuts(index: &Index<'_>, reachable: &Reachable) -> FxHashMap<TokenId, TokenId>
     cuts
 }
 
-/// If a library sets `#![limit = "N"]`, the file gets the largest value that any of its crates asks for.
-fn raise_limit(index: &Index<'_>, limit: &str, plan: &mut Plan) {
-    let literals = |krate: &CrateId| {
-        let attributes = index.crates()[krate].attributes.iter();
-        attributes.filter(|attribute| attribute.at(0) == limit).filter_map(|attribute| attribute.get(2))
+/// The file gets the largest `#![limit = "N"]` that any of its crates has.
+fn raise_limit(index: &Index<'_>, limit: &str, default: usize, plan: &mut Plan) {
+    let literal = |krate: &CrateId| index.crates()[krate].attributes.iter().find(|it| it.at(0) == limit)?.get(2);
+    let value = |krate: &CrateId| literal(krate).and_then(|text| text.string()?.parse().ok()).unwrap_or(default);
+    let Some(largest) = plan.modules.keys().map(value).max().filter(|&largest| largest > value(&SOLUTION)) else {
+        return;
     };
-    let largest = |krate: &CrateId| literals(krate).filter_map(|value| value.string()?.parse::<usize>().ok()).max();
-    let Some(wanted) = plan.modules.keys().filter_map(largest).max() else { return };
-    // A library may also lower the limit, and the other crates must not feel that.
-    let default = if limit == "recursion_limit" { 128 } else { 1 << 24 };
-    let value = wanted.max(largest(&SOLUTION).unwrap_or(default));
-    plan.attributes += &format!("#![{limit} = \"{value}\"]\n");
-    for own in literals(&SOLUTION) {
-        plan.edits.insert(own.id, Edit::Text(format!("\"{value}\"")));
-    }
+    plan.attributes += &format!("#![{limit} = \"{largest}\"]\n");
+    plan.edits.extend(literal(&SOLUTION).map(|own| (own.id, Edit::Text(format!("\"{largest}\"")))));
 }

@@ -6,6 +6,14 @@ use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{BuildScript, Message, Target};
 use std::collections::BTreeSet;
 
+/// What `rustc -O` means, whatever the workspace's own release profile says.
+const JUDGES_PROFILE: [&str; 4] = [
+    "--release",
+    "--config=profile.release.opt-level=3",
+    "--config=profile.release.debug=false",
+    "--config=profile.release.debug-assertions=false",
+];
+
 /// The outcome of a build script.
 #[derive(Default)]
 pub struct Build {
@@ -39,11 +47,9 @@ impl Graph {
             .or_else(|_| self.check(krate, &[&solution.package.id.repr, kind, &solution.target.name]))
     }
 
-    /// Has Cargo check `selection` as an optimised build, which is what the judge makes.
     fn check(&self, krate: &Crate, selection: &[&str]) -> Result<Build> {
         let command = ["check", "--keep-going", "--message-format=json"];
-        let profile = ["--release", "--config=profile.release.debug-assertions=false"];
-        let args = [&command[..], &profile, &["--package"], selection].concat();
+        let args = [&command[..], &JUDGES_PROFILE, &["--package"], selection].concat();
         let output = cargo::run(self[SOLUTION].manifest(), &args)?;
         let mut runs: Vec<BuildScript> = Vec::new();
         let mut has_same_features = false;

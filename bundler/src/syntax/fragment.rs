@@ -35,10 +35,33 @@ pub fn length(specifier: &str, tokens: &[Token], edition: Edition) -> Option<usi
         "item" => super::item::outline(&opened(tokens), 0).map(|outline| closed_length(tokens, outline.end)),
         "stmt" if first.is("let") => Some(tokens.iter().position(|token| token.is(";")).unwrap_or(tokens.len())),
         "stmt" if first.kind == TokenKind::Ident && !first.is_name() => {
-            length("item", tokens, edition).or_else(|| parsed("expr", tokens, edition))
+            length("item", tokens, edition).or_else(|| parsed(Grammar::Expression, tokens))
         }
-        _ => parsed(specifier, tokens, edition),
+        "ty" => parsed(Grammar::Type, tokens),
+        "path" => parsed(Grammar::Path, tokens),
+        "meta" => parsed(Grammar::Attribute, tokens),
+        "pat" if edition >= Edition::E2021 => parsed(Grammar::Alternatives, tokens),
+        "pat" | "pat_param" => parsed(Grammar::Pattern, tokens),
+        _ => parsed(Grammar::Expression, tokens),
     }
+}
+
+/// The length of an `if`, a loop or the like that stands as a statement, and so ends at its last block.
+pub fn block_statement_length(tokens: &[Token]) -> Option<usize> {
+    parsed(Grammar::Statement, tokens)
+}
+
+/// What syn is asked to parse.
+#[derive(Clone, Copy)]
+enum Grammar {
+    Type,
+    Path,
+    Attribute,
+    /// With `|` at its top level.
+    Alternatives,
+    Pattern,
+    Expression,
+    Statement,
 }
 
 /// Whether a fragment captured as `held` can begin one that is `wanted`.
@@ -74,8 +97,9 @@ fn closed_length(tokens: &[Token], opened_length: usize) -> usize {
 }
 
 /// Asks syn. A fragment seldom spans a comma, so the text is extended one comma at a time, which keeps lists linear.
-fn parsed(specifier: &str, tokens: &[Token], edition: Edition) -> Option<usize> {
-    let (mut text, mut ends) = (String::new(), Vec::new());
+fn parsed(grammar: Grammar, tokens: &[Token]) -> Option<usize> {
+    let mut text = String::new();
+    let mut ends = Vec::new();
     for (index, token) in tokens.iter().enumerate().take(MAX_TOKENS) {
         // What a group holds cannot change where the fragment ends.
         text += match (token.kind, token.text) {
@@ -89,7 +113,7 @@ fn parsed(specifier: &str, tokens: &[Token], edition: Edition) -> Option<usize> 
         text.push(' ');
         let next = tokens.at(index + 1);
         if matches!(next, "" | "," | ";" | "=>") {
-            match stop(specifier, &text, edition) {
+            match stop(grammar, &text) {
                 Some(offset) => return Some(ends.partition_point(|&end| end <= offset)).filter(|&length| length > 0),
                 None if next != "," => return None,
                 None => {}
@@ -100,15 +124,16 @@ fn parsed(specifier: &str, tokens: &[Token], edition: Edition) -> Option<usize> 
 }
 
 /// The offset of the first token that the fragment leaves.
-fn stop(specifier: &str, text: &str, edition: Edition) -> Option<usize> {
+fn stop(grammar: Grammar, text: &str) -> Option<usize> {
     let parser = |input: ParseStream<'_>| {
-        match specifier {
-            "ty" => drop(input.parse::<syn::Type>()?),
-            "path" => drop(input.parse::<syn::TypePath>()?),
-            "meta" => drop(input.parse::<syn::Meta>()?),
-            "pat" if edition >= Edition::E2021 => drop(syn::Pat::parse_multi_with_leading_vert(input)?),
-            "pat" | "pat_param" => drop(syn::Pat::parse_single(input)?),
-            _ => drop(input.parse::<syn::Expr>()?),
+        match grammar {
+            Grammar::Type => drop(input.parse::<syn::Type>()?),
+            Grammar::Path => drop(input.parse::<syn::TypePath>()?),
+            Grammar::Attribute => drop(input.parse::<syn::Meta>()?),
+            Grammar::Alternatives => drop(syn::Pat::parse_multi_with_leading_vert(input)?),
+            Grammar::Pattern => drop(syn::Pat::parse_single(input)?),
+            Grammar::Expression => drop(input.parse::<syn::Expr>()?),
+            Grammar::Statement => drop(syn::Expr::parse_with_earlier_boundary_rule(input)?),
         }
         let offset = if input.is_empty() { text.len() } else { input.span().byte_range().start };
         input.parse::<proc_macro2::TokenStream>().map(|_| offset)

@@ -1,6 +1,6 @@
 //! Where an item starts and ends, and what kind it is.
 
-use super::{Path, Token, TokenKind, Tokens, is_call, split_commas};
+use super::{Path, Token, TokenKind, Tokens, fragment, is_call, split_commas};
 
 /// The kinds of item, and the two kinds of statement that end as an item does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -182,6 +182,10 @@ pub fn attributed_end(tokens: &[Token], start: usize) -> Option<usize> {
         return if earlier.any(|token| token.angles() > 0) { None } else { Some(past(item.end, &[","])) };
     }
     let first = skip_attributes(tokens, start);
+    if matches!(tokens.at(first), "if" | "for" | "while" | "loop" | "match" | "unsafe") {
+        let length = fragment::block_statement_length(&tokens[first..])?;
+        return Some(past(first + length, &[",", ";"]));
+    }
     for (index, token) in tokens.iter().enumerate().skip(first) {
         let next = tokens.at(index + 1);
         match token.text {

@@ -31,6 +31,7 @@ fn an_item_ends_at_its_body_or_semicolon() {
 #[test]
 fn what_an_attribute_is_on_is_left_open_when_in_doubt() {
     assert_eq!(attributed_end(&tokens("a: u8, b: u8"), 0), Some(4));
+    assert_eq!(attributed_end(&tokens("if let A { b } = c {} else {} *d = 1;"), 0), Some(9));
     assert_eq!(attributed_end(&tokens("a: A<-1, 1>, b: u8"), 0), None);
 }
 

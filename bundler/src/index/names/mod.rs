@@ -120,12 +120,13 @@ impl<'i, 'g> Resolver<'i, 'g> {
     /// A macro that `#[macro_use] extern crate` brings, of which the last wins, or that another crate's macro defined.
     fn macro_prelude(&mut self, name: &'static str, krate: CrateId) -> Option<(Start, Vec<Found>)> {
         for macro_use in self.index.crates[&krate].macro_uses.clone().into_iter().rev() {
-            if macro_use.names.is_some_and(|listed| !listed.contains(&name)) {
+            if macro_use.names.as_ref().is_some_and(|listed| !listed.contains(&name)) {
                 continue;
             }
             let source = match macro_use.source {
                 Extern::Crate(source) => source,
                 Extern::Std("alloc") if matches!(name, "vec" | "format") => break,
+                Extern::Std(_) if macro_use.names.is_some() => break,
                 Extern::Std(_) => continue,
             };
             let root = self.index.root(source);

@@ -51,6 +51,8 @@ pub struct Lookup {
     pub found: Vec<Found>,
     /// The modules and enums of std that the scope imports by glob. Their items are not known.
     std_globs: Vec<Found>,
+    /// Whether a private item may hide what was found: one under an open cfg, or one of std, whose namespace is unknown.
+    may_be_hidden: bool,
 }
 
 impl Lookup {
@@ -84,11 +86,12 @@ impl Resolver<'_, '_> {
         let mut nearer_std_globs = Vec::new();
         loop {
             let lookup = self.find(scope, name, namespace, Some(scope));
-            found.extend(lookup.found);
             let is_certain =
                 |hit: &Found| hit.node().is_some() && !hit.needed_nodes().any(|node| self.is_conditional(node));
+            let is_settled = !lookup.may_be_hidden && lookup.found.iter().any(is_certain);
+            found.extend(lookup.found);
             match self.index[scope].parent {
-                Some(parent) if self.index[scope].is_block && !found.iter().any(is_certain) => scope = parent,
+                Some(parent) if self.index[scope].is_block && !is_settled => scope = parent,
                 _ => break,
             }
             nearer_std_globs.extend(lookup.std_globs);
@@ -103,6 +106,7 @@ impl Resolver<'_, '_> {
     /// What `name` means in `scope` to code in `asker`, or in another crate if that is `None`.
     pub fn find(&mut self, scope: ScopeId, name: &'static str, namespace: Namespace, asker: Option<ScopeId>) -> Lookup {
         let mut found = Vec::new();
+        let mut may_be_hidden = false;
         let std_globs = self.search(scope, asker, Wanted::Name(name), &mut |resolver, step| {
             let mut next = Next::FollowGlobs;
             for node in resolver.index[step.scope].names.get(name).cloned().unwrap_or_default() {
@@ -113,6 +117,7 @@ impl Resolver<'_, '_> {
                 if resolver.is_visible(node, step.asker) {
                     found.extend(hits.into_iter().map(|hit| hit.through(&step.via)));
                 } else if !hits.is_empty() && resolver.globs_offer(step.scope, name) {
+                    may_be_hidden |= next == Next::FollowGlobs;
                     resolver.note_glob_shadows(step.scope, hits);
                 }
             }
@@ -122,7 +127,7 @@ impl Resolver<'_, '_> {
             let has_it = |glob: &&Found| glob.outside_path().is_some_and(|path| std_library::has_submodule(path, name));
             found.extend(std_globs.iter().filter(has_it).map(|glob| glob.clone().followed_by(name)));
         }
-        Lookup { found, std_globs }
+        Lookup { found, std_globs, may_be_hidden }
     }
 
     fn note_glob_shadows(&mut self, scope: ScopeId, hits: Vec<Found>) {

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
 use cfkit_tests::{Scratch, checkout, run};
 
@@ -18,33 +19,48 @@ pub struct Args {
 }
 
 pub fn main(Args { rounds }: Args) {
-    let scratch =
-        Scratch::for_bundling(&fs::read_to_string(checkout().join("tests/bundles/size-adaptors.txt")).unwrap());
-    let source = scratch.read("sol/src/main.rs");
-    let mut edits = 0;
-    let [again, first, rustc] = medians(rounds.into(), || {
-        let mut bundle = || {
-            edits += 1;
-            scratch.write("sol/src/main.rs", source.replace("(0..3)", &format!("(0..{edits})")));
-            time(|| run(scratch.command(cfkit()).arg("bundle")).exits(0))
-        };
-        let again = bundle();
-        fs::remove_dir_all(scratch.target_dir().join("cfkit/migrations")).unwrap();
-        let (first, mut rustc) = (bundle(), scratch.command("rustc"));
-        [
-            again,
-            first,
-            time(|| run(rustc.args(["--edition=2024", "-O", "submissions/sol.rs", "-o", "judged"])).exits(0)),
-        ]
-    });
+    let scratch = workspace("size-adaptors");
+    let [again, first, rustc] = timings(&scratch, rounds);
     let row = |name: &str, time| [name.to_owned(), milliseconds(time), ratio(time, rustc)];
     let rows = [row("Bundle after an edit", again), row("Bundle with nothing cached", first), row("`rustc -O`", rustc)];
     table::print(["proconio and five itertools methods", "Time", "Beside `rustc -O`"], &rows);
+
+    let rows = ["size-rational64", "size-indexmap"].map(|case| dropping_bodies(case, rounds));
+    println!();
+    table::print(["Needs bodies dropped", "Bundle after an edit", "With nothing cached", "`rustc -O`"], &rows);
 
     let itertools = scratch.source_of("itertools");
     let rows = [1, 2, 5, 10, 20].map(|copies| growth(&itertools, copies, rounds));
     println!();
     table::print(["Copies of itertools", "Source", "Time", "Peak memory"], &rows);
+}
+
+fn workspace(case: &str) -> Scratch {
+    Scratch::for_bundling(&fs::read_to_string(checkout().join(format!("tests/bundles/{case}.txt"))).unwrap())
+}
+
+/// Bundling after an edit, bundling with no edition fixes cached, and `rustc -O` on the result.
+fn timings(scratch: &Scratch, rounds: u16) -> [Duration; 3] {
+    let source = scratch.read("sol/src/main.rs");
+    let mut edits = 0;
+    let mut bundle = || {
+        edits += 1;
+        scratch.write("sol/src/main.rs", format!("{source}const EDITS: u32 = {edits};\n"));
+        time(|| run(scratch.command(cfkit()).args(["bundle", "-o", "bundle.rs"])).exits(0))
+    };
+    medians(rounds.into(), || {
+        let again = bundle();
+        fs::remove_dir_all(scratch.target_dir().join("cfkit/migrations")).unwrap();
+        let first = bundle();
+        let rustc = time(|| run(scratch.command("rustc").args(["--edition=2024", "-O", "bundle.rs"])).exits(0));
+        [again, first, rustc]
+    })
+}
+
+fn dropping_bodies(case: &str, rounds: u16) -> [String; 4] {
+    let [again, first, rustc] = timings(&workspace(case), rounds);
+    let beside_rustc = |time| format!("{} ({})", milliseconds(time), ratio(time, rustc));
+    [case.to_owned(), beside_rustc(again), beside_rustc(first), milliseconds(rustc)]
 }
 
 /// One library holds every copy, and the solution uses each. `true` stands in for rustc, to leave only our own work.
