@@ -105,6 +105,16 @@ impl Scratch {
         scratch
     }
 
+    /// The same problem with a sample and a `brute.rs`, and with no generator.
+    pub fn with_brute_force() -> Self {
+        let scratch = Self::with_many_tests();
+        fs::remove_dir_all(scratch.path("p/tests")).unwrap();
+        scratch.write("p/brute.rs", scratch.read("p/src/main.rs"));
+        scratch.write("p/samples/1.in", "4\n3\n5 1 4\n1\n7\n5\n2 9 2 3 1\n2\n6 6\n");
+        scratch.write("p/samples/1.out", "5\n7\n9\n6\n");
+        scratch
+    }
+
     /// Replaces text that a file must contain.
     #[track_caller]
     pub fn edit(&self, relative: &str, old: &str, new: &str) {

@@ -39,7 +39,7 @@ fn the_round_prints_what_is_shown() {
         let arguments = Vec::from_iter(line.split(' '));
         match arguments[0] {
             "test" => copy("tests/wrong/ends_differ.rs", "src/main.rs"),
-            "stress" => copy("tests/stress.rs", "tests/stress.rs"),
+            "stress" => ["tests/stress.rs", "brute.rs"].into_iter().for_each(|file| copy(file, file)),
             "submit" => copy("src/main.rs", "src/main.rs"),
             _ => {}
         }

@@ -21,7 +21,8 @@ fn main() {
     println!("{best}");
 }
 "#;
-const BRUTE: &str = "(1..=case.a.len()).flat_map(|n| case.a.windows(n)).map(|part| part.iter().sum::<i64>()).max().unwrap().to_string()";
+const BRUTE: &str = r#"input! { n: usize, a: [i64; n] }
+    println!("{}", (1..=n).flat_map(|k| a.windows(k)).map(|part| part.iter().sum::<i64>()).max().unwrap());"#;
 
 fn play(scratch: &Scratch, cfkit: &Path) {
     run(scratch.command(cfkit).args(["init", HOME])).exits(0);
@@ -46,14 +47,16 @@ fn play(scratch: &Scratch, cfkit: &Path) {
     run(&mut command(&["test", "9A"])).exits(1).says("RE").says("main.rs:4");
     scratch.write(file("src/main.rs"), SOLUTION);
     run(&mut command(&["test", "9A"])).exits(0).says("1 of 1 accepted");
-    edit("tests/stress.rs", "todo!()", BRUTE);
-    edit("tests/stress.rs", "1..=10", "-10..=10");
-    run(&mut command(&["stress", "9A", "--seed", "1", "--cases", "2000"])).exits(1);
-    assert!(scratch.read(file("samples/stress-1.in")).starts_with("1\n-"));
+    run(&mut command(&["add", "brute", "9A"])).exits(0);
+    edit("brute.rs", "todo!()", BRUTE);
+    run(&mut command(&["stress", "9A", "--seed", "1", "--cases", "2000"])).exits(1).says("guessed");
+    assert!(scratch.read(file("samples/stress-1.in")).contains("\n-1"));
     run(&mut command(&["submit", "9A"])).exits(1).says("1 of 2 failed");
 
     edit("src/main.rs", "(0, 0)", "(i64::MIN, 0)");
-    run(&mut command(&["stress", "9A", "--cases", "100"])).exits(0);
+    scratch.write(file("samples/spec.txt"), "n:1..2e5\na[n]:-1e9..1e9\n");
+    let tested = run(scratch.command(env!("CARGO")).current_dir(scratch.path(HOME)).args(["test", "-p", "cf9a"]));
+    tested.exits(0).says("agrees_with_brute_force ... ok");
     let submitted = run(&mut command(&["submit", "9A"])).exits(0).says("2 of 2 accepted");
     submitted.says("https://codeforces.com/contest/9/submit").says("Rust 1.89.0 (2024)");
 

@@ -89,8 +89,9 @@ fn without_a_brute_force_crashes_and_hangs_are_found() {
 #[test]
 fn without_a_brute_force_a_checker_still_rejects() {
     let scratch = Scratch::with_problem("cf445a");
-    scratch.edit(TEST, "stress(generate).against(flood_fill)", "stress(generate).without_brute_force()");
+    fs::remove_file(scratch.path("p/brute.rs")).unwrap();
     scratch.write(MAIN, scratch.read("p/tests/wrong/greedy.rs"));
+    fs::remove_dir_all(scratch.path("p/tests")).unwrap();
     stress(&scratch, "--seed 1 --cases 10000").exits(1).says("the same colour");
     scratch.cfkit(&["test"]).exits(1).says("stress-1  WA");
 }
@@ -154,7 +155,10 @@ fn only_the_comparisons_run_and_they_share_the_cases() {
         }"#;
     scratch.write(TEST, scratch.read(TEST) + others);
     // Three runs of each comparison: 1 + 2 + 4 tests, 1 + 1 + 1, and 1 + 2 + 2.
-    stress(&scratch, "--cases 9").exits(0).says("9 cases (15 tests)");
+    stress(&scratch, "--cases 9")
+        .exits(0)
+        .says("9 cases (15 tests)")
+        .says("`wrong` was skipped, as it tests absent.rs");
 }
 
 #[test]
@@ -176,9 +180,27 @@ fn a_generator_or_brute_force_that_fails_is_blamed() {
         says.iter().fold(stress(&scratch, "").exits(2), |report, text| report.says(text));
     }
     assert!(scratch.list("p/samples").is_empty());
+    assert!(scratch.read("p/kept/input-1.in").starts_with("1\n"), "the input that broke the brute force is kept");
 
     scratch.write(TEST, test.replace(GENERATOR, "List(vec![1])").replace("run(100)", "run(1)"));
     stress(&scratch, "--cases 20").exits(0).says("keeps giving the same input");
+}
+
+#[test]
+#[ignore = "takes 4 GB of memory"]
+fn a_brute_force_that_eats_memory_is_stopped() {
+    let scratch = Scratch::with_many_tests();
+    scratch.edit(TEST, BRUTE, "let mut all = Vec::new(); loop { all.push(vec![list.0[0]; 1 << 24]) }");
+    stress(&scratch, "--jobs 1").exits(2).says("the brute force failed").says("memory").says("kept:");
+}
+
+#[test]
+fn a_comparison_that_is_not_written_gives_way_to_the_brute_force_file() {
+    let scratch = with_bug("let best = a[0];");
+    scratch.edit(TEST, BRUTE, "todo!()");
+    scratch.write("p/brute.rs", scratch.read(MAIN).replace("let best = a[0];", RIGHT));
+    scratch.write("p/samples/spec.txt", "tests:1..9; n:1..9; a[n]:500..600");
+    stress(&scratch, "--seed 1").exits(1).says("input:\n  1\n  2\n  500 501\n");
 }
 
 #[test]

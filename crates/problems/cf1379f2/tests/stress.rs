@@ -56,6 +56,11 @@ fn agrees_with_brute_force() {
 }
 
 #[test]
+fn agrees_on_inputs_from_the_spec() {
+    problem!().brute_force_if_any();
+}
+
+#[test]
 fn full_size() {
     problem!().full_size(generate_full_size).against(|case| {
         let answers = offline::answers(case);

@@ -1,10 +1,13 @@
+#[allow(dead_code, reason = "the brute force's `main` is not called here")]
+#[path = "../brute.rs"]
+mod shifts;
+
 use std::fmt;
 
 use cfkit_stress::{Verdict, problem};
 use rand::rngs::SmallRng;
 use rand::{Rng, RngExt, SeedableRng};
-
-const ROWS: [[u8; 8]; 2] = [*b"WBWBWBWB", *b"BWBWBWBW"];
+use shifts::ROWS;
 
 struct Board([[u8; 8]; 8]);
 
@@ -14,7 +17,7 @@ impl fmt::Display for Board {
     }
 }
 
-/// A random board is never fixable, so this starts from one that is and makes up to two slips.
+/// A board from the spec is almost never fixable, so this starts from one that is and makes up to two slips.
 fn generate(rng: &mut impl Rng) -> Board {
     let mut rows = [(); 8].map(|()| ROWS[rng.random_range(0..2)]);
     for _ in 0..rng.random_range(0..=2) {
@@ -28,10 +31,8 @@ fn generate(rng: &mut impl Rng) -> Board {
     Board(rows)
 }
 
-/// Tries each row's eight shifts against the row that it must become.
 fn brute(board: &Board) -> &'static str {
-    let can_become = |row: &[u8; 8], goal: [u8; 8]| (0..8).any(|shift| (0..8).all(|j| row[(j + shift) % 8] == goal[j]));
-    if board.0.iter().enumerate().all(|(i, row)| can_become(row, ROWS[i % 2])) { "YES" } else { "NO" }
+    shifts::answer(&board.0)
 }
 
 /// One letter a row: `w` and `b` alternate from that colour, and `x` is all black.
@@ -48,6 +49,11 @@ fn samples() {
 #[test]
 fn agrees_with_brute_force() {
     problem!().stress(generate).against(brute);
+}
+
+#[test]
+fn agrees_on_boards_from_the_spec() {
+    problem!().brute_force_if_any();
 }
 
 #[test]

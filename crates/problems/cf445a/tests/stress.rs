@@ -2,44 +2,7 @@
 #[path = "../check.rs"]
 mod checker;
 
-use std::fmt;
-
 use cfkit_stress::{Verdict, problem};
-use rand::{Rng, RngExt};
-
-struct Grid(Vec<String>);
-
-impl fmt::Display for Grid {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(f, "{} {}\n{}", self.0.len(), self.0[0].len(), self.0.join("\n"))
-    }
-}
-
-fn grid(rng: &mut impl Rng, n: usize, m: usize) -> Grid {
-    let bad = rng.random_range(0.0..0.6);
-    Grid((0..n).map(|_| (0..m).map(|_| if rng.random_bool(bad) { '-' } else { '.' }).collect()).collect())
-}
-
-fn generate(rng: &mut impl Rng) -> Grid {
-    let (n, m) = (rng.random_range(1..=6), rng.random_range(1..=6));
-    grid(rng, n, m)
-}
-
-/// Colours each region by flood fill, starting with white, so that its board is seldom the solution's.
-fn flood_fill(grid: &Grid) -> String {
-    let mut board: Vec<Vec<char>> = grid.0.iter().map(|row| row.chars().collect()).collect();
-    let (n, m) = (board.len(), board[0].len());
-    let mut pending: Vec<_> = (0..n * m).map(|cell| (cell / m, cell % m, 'W')).collect();
-    while let Some((i, j, colour)) = pending.pop() {
-        if i < n && j < m && board[i][j] == '.' {
-            board[i][j] = colour;
-            let other = if colour == 'W' { 'B' } else { 'W' };
-            let neighbours = [(i + 1, j), (i, j + 1), (i.wrapping_sub(1), j), (i, j.wrapping_sub(1))];
-            pending.extend(neighbours.map(|(i, j)| (i, j, other)));
-        }
-    }
-    board.iter().map(|row| String::from_iter(row) + "\n").collect()
-}
 
 fn lines(text: &str) -> String {
     text.replace('/', "\n") + "\n"
@@ -59,12 +22,14 @@ fn samples() {
 
 #[test]
 fn satisfies_the_checker() {
-    problem!().stress(generate).against(flood_fill);
+    problem!().brute_force_if_any();
 }
 
 #[test]
 fn full_size() {
-    problem!().full_size(|rng| grid(rng, 100, 100)).against(flood_fill);
+    let input = format!("100 100\n{}", format!("{}\n{}\n", ".".repeat(100), "..-.".repeat(25)).repeat(50));
+    let run = problem!().run(&input);
+    assert!(!run.verdict.is_failure(), "{}", run.reason);
 }
 
 #[test]
@@ -126,8 +91,12 @@ fn the_checker_rejects_each_fault() {
 }
 
 #[test]
-fn greedy_colouring_passes_the_samples_and_is_caught() {
-    let wrong = problem!().with_solution("tests/wrong/greedy.rs");
-    wrong.samples();
-    wrong.stress(generate).is_caught_by(flood_fill);
+fn greedy_colouring_passes_the_samples() {
+    problem!().with_solution("tests/wrong/greedy.rs").samples();
+}
+
+#[test]
+#[should_panic(expected = "WA on a generated input")]
+fn greedy_colouring_is_caught() {
+    problem!().with_solution("tests/wrong/greedy.rs").brute_force_if_any();
 }

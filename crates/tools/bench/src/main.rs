@@ -2,6 +2,7 @@
 
 mod bundle;
 mod measure;
+mod spec;
 mod stress;
 mod submission;
 mod table;
@@ -18,6 +19,9 @@ enum Benchmark {
     /// The stress tester: its speed, the bugs that it finds, and its memory
     #[command(subcommand)]
     Stress(stress::Part),
+    /// Stress from a spec: its inputs, and the faults that it finds
+    #[command(subcommand)]
+    Spec(spec::Part),
 }
 
 fn main() {
@@ -26,5 +30,6 @@ fn main() {
         Benchmark::Bundle(args) => bundle::main(args),
         Benchmark::Workspace(args) => workspace::main(args),
         Benchmark::Stress(part) => stress::main(part),
+        Benchmark::Spec(part) => spec::main(part),
     }
 }

@@ -32,7 +32,7 @@ pub fn main(part: Part) {
 }
 
 /// Runs and times the whole of `cfkit stress` in a workspace of one problem.
-fn stress(scratch: &Scratch, arguments: &[&str]) -> (Run, Duration) {
+pub fn stress(scratch: &Scratch, arguments: &[&str]) -> (Run, Duration) {
     let mut command = scratch.command(cfkit());
     let start = Instant::now();
     (run(command.arg("stress").args(arguments)), start.elapsed())

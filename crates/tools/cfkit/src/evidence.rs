@@ -29,13 +29,9 @@ pub fn label(verdict: Verdict, width: usize) -> String {
 
 /// Prints the input, the outputs around their first difference, and the calls that led to a panic.
 pub fn print(problem: &Problem, judgement: &Judgement, input: &[u8], expected: Option<&[u8]>, detail: Detail) {
-    let excerpts = match detail {
-        Detail::Screen { .. } => judgement.excerpts(input, expected),
-        Detail::Whole => judgement.whole_excerpts(input, expected),
-    };
-    excerpts.iter().for_each(print_excerpt);
+    let is_cut = print_excerpts(judgement, input, expected, detail);
     if let Detail::Screen { sample: Some(name) } = detail
-        && excerpts.iter().any(|excerpt| excerpt.is_cut)
+        && is_cut
     {
         println!("{} {}", paint(ui::INFO, "see all:"), command_that_shows(problem, name));
     }
@@ -45,6 +41,16 @@ pub fn print(problem: &Problem, judgement: &Judgement, input: &[u8], expected: O
     {
         backtrace::own_calls(problem, &again.stderr).iter().for_each(|line| println!("{line}"));
     }
+}
+
+/// The same for any program, so without the calls. Returns whether something was cut.
+pub fn print_excerpts(judgement: &Judgement, input: &[u8], expected: Option<&[u8]>, detail: Detail) -> bool {
+    let excerpts = match detail {
+        Detail::Screen { .. } => judgement.excerpts(input, expected),
+        Detail::Whole => judgement.whole_excerpts(input, expected),
+    };
+    excerpts.iter().for_each(print_excerpt);
+    excerpts.iter().any(|excerpt| excerpt.is_cut)
 }
 
 /// The command that shows everything about one sample.

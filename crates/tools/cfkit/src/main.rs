@@ -15,8 +15,10 @@ mod evidence;
 mod files;
 mod http;
 mod interrupt;
+mod lone_test;
 mod problem;
 mod scaffold;
+mod spec;
 mod statement;
 mod submission;
 mod tools;
@@ -47,7 +49,8 @@ Examples:
   cfkit new 1379F2      or start one by hand
   cfkit test f2         judge it on its samples
   cfkit run f2          try an input of your own
-  cfkit stress f2       find a small input on which it fails
+  cfkit add brute f2    start a brute force
+  cfkit stress f2       find a small input on which they differ
   cfkit submit f2       bundle it, judge the bundle, and copy it
 
 Exit codes: 0 success, 1 the solution failed, 2 usage or set-up.";

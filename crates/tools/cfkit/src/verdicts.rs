@@ -1,14 +1,13 @@
 //! Judging an executable on a problem's samples, and showing the verdicts.
 
 use cfkit_judge::{Checker, Judge, Judgement, Sample, Verdict};
+use cfkit_stress::engine::is_saved_by_stress;
 
 use crate::error::{Error, Result};
 use crate::evidence::{self, Detail, label};
+use crate::lone_test;
 use crate::problem::Problem;
 use crate::ui::{self, Progress, paint, println};
-
-/// What `cfkit stress` calls the samples that it saves, before a dash and a number.
-pub const SAVED_BY_STRESS: &str = "stress";
 
 pub struct Judged {
     pub sample: Sample,
@@ -59,14 +58,11 @@ impl Judged {
         println!("{}", row.trim_end());
     }
 
-    fn is_saved_by_stress(&self) -> bool {
-        let number = self.sample.name.strip_prefix(SAVED_BY_STRESS).and_then(|rest| rest.strip_prefix('-'));
-        number.is_some_and(|number| number.parse::<u32>().is_ok())
-    }
-
     /// Stress saved it with no answer because it crashed or was too slow, and now it is neither.
     fn is_old_crash(&self) -> bool {
-        self.is_saved_by_stress() && self.sample.expected.is_none() && self.judgement.verdict == Verdict::Unjudged
+        is_saved_by_stress(&self.sample)
+            && self.sample.expected.is_none()
+            && self.judgement.verdict == Verdict::Unjudged
     }
 
     /// Its output is for the user to look at, since nothing else can.
@@ -94,7 +90,9 @@ pub fn judge_samples(problem: &Problem, judge: &Judge) -> Result<Vec<Judged>> {
     let first_conversation = judge.settings().interactive.then_some(0);
     let main_one = all.iter().position(Judged::is_failure).or(first_conversation);
     for (index, judged) in all.iter().enumerate() {
-        if main_one == Some(index) || judged.needs_a_look() {
+        if main_one == Some(index) && judged.is_failure() {
+            lone_test::print_failure(problem, judge, judged);
+        } else if main_one == Some(index) || judged.needs_a_look() {
             judged.print_screen_of_evidence(problem);
         }
     }
@@ -143,7 +141,7 @@ pub fn advice(problem: &Problem, failure: &Judgement) -> Result<String> {
 
 /// A case that stress saved is only as right as the user's own programs.
 fn note_origin(failed: &Judged) {
-    if !failed.is_saved_by_stress() {
+    if !is_saved_by_stress(&failed.sample) {
         return;
     }
     let Sample { name, path, answer_path, .. } = &failed.sample;

@@ -1,30 +1,10 @@
-// Fill in the case, its generator and the brute force, then run `cfkit stress {{name}}`.
-
-use std::fmt;
+// To find a small input on which the solution fails:
+//   1. `cfkit add brute {{name}}`, and write a slow solution that is surely right in brute.rs.
+//   2. `cfkit stress {{name}}`. It guesses the form of the input from the samples.
+// For full-size inputs, run `cfkit spec {{name}}`, put in the limits, and run `cfkit stress {{name}} --max`.
+// If no spec can describe the input, write a generator here: `problem!().stress(generate).against(brute)`.
 
 use cfkit_stress::problem;
-use itertools::Itertools;
-use rand::{Rng, RngExt};
-
-struct Case {
-    a: Vec<i64>,
-}
-
-impl fmt::Display for Case {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(f, "{}\n{}", self.a.len(), self.a.iter().join(" "))
-    }
-}
-
-fn generate(rng: &mut impl Rng) -> Case {
-    let n = rng.random_range(1..=8);
-    Case { a: (0..n).map(|_| rng.random_range(1..=10)).collect() }
-}
-
-#[allow(unused_variables)]
-fn brute(case: &Case) -> String {
-    todo!()
-}
 
 #[test]
 fn samples() {
@@ -32,8 +12,6 @@ fn samples() {
 }
 
 #[test]
-#[ignore = "not written"] // Delete this line to have `cargo test` run it too.
 fn agrees_with_brute_force() {
-    // If the input begins with a count of tests, put `.tests_per_run(100)` before `.against`.
-    problem!().stress(generate).against(brute);
+    problem!().brute_force_if_any();
 }

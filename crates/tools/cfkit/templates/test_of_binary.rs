@@ -4,3 +4,8 @@ use cfkit_stress::problem;
 fn samples() {
     problem!("{{binary}}").samples_if_any();
 }
+
+#[test]
+fn agrees_with_brute_force() {
+    problem!("{{binary}}").brute_force_if_any();
+}

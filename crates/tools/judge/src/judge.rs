@@ -1,5 +1,6 @@
 //! Running a solution on one input, and deciding the verdict.
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,7 +10,7 @@ use tempfile::TempDir;
 
 use crate::endings::Endings;
 use crate::process::Memory;
-use crate::program::Ruling;
+use crate::program::{Answer, Ruling};
 use crate::watch::{Ending, Limits};
 use crate::{Checker, Error, Judgement, Program, Settings, Verdict, batch, compare, explain, interact, stack};
 
@@ -20,6 +21,7 @@ const OUTPUT_LIMIT: u64 = 64 << 20;
 pub struct Judge {
     settings: Settings,
     solution: PathBuf,
+    arguments: Vec<OsString>,
     checker: Option<Program>,
     interactor: Option<Program>,
     /// Set if a panic is to print a backtrace.
@@ -46,8 +48,26 @@ impl Judge {
         solution: &Path,
         target_dir: &Path,
     ) -> Result<Self, Error> {
+        let solution = std::path::absolute(solution).map_err(Error::io("find", solution))?;
+        let judge = Self::as_it_is(settings, problem, solution, target_dir)?;
+        Ok(Self { solution: stack::enlarge(&judge.solution, judge.scratch.path())?, ..judge })
+    }
+
+    /// Like [`Self::with_settings`], for a solution in any language.
+    #[doc(hidden)]
+    pub fn for_program(
+        settings: Settings,
+        problem: &Path,
+        solution: &Program,
+        target_dir: &Path,
+    ) -> Result<Self, Error> {
+        let judge = Self::as_it_is(settings, problem, solution.executable().to_owned(), target_dir)?;
+        Ok(Self { arguments: solution.arguments().to_vec(), ..judge })
+    }
+
+    fn as_it_is(settings: Settings, problem: &Path, solution: PathBuf, target_dir: &Path) -> Result<Self, Error> {
         let absolute = |path| std::path::absolute(path).map_err(Error::io("find", path));
-        let (problem, solution, target_dir) = (absolute(problem)?, absolute(solution)?, absolute(target_dir)?);
+        let (problem, target_dir) = (absolute(problem)?, absolute(target_dir)?);
         if settings.interactive && settings.interactor.is_none() {
             return Err(Error::new(
                 format!("{} is interactive and has no interactor, so it cannot be judged", problem.display()),
@@ -61,10 +81,10 @@ impl Judge {
         };
         let interactor = settings.interactor.as_ref().map(|command| find("interactor", command)).transpose()?;
         let scratch = scratch_in(&target_dir.join("cfkit/scratch"))?;
-        let solution = stack::enlarge(&solution, scratch.path())?;
         Ok(Self {
             settings,
             solution,
+            arguments: Vec::new(),
             checker,
             interactor,
             symbols: None,
@@ -82,6 +102,12 @@ impl Judge {
     /// Runs the solution on `input`, exactly as given. With no expected output, only an interactor can accept it.
     pub fn run(&self, input: &[u8], expected: Option<&[u8]>) -> Result<Judgement, Error> {
         self.judge(input, expected, self.settings.time_limit, Memory::Exact)
+    }
+
+    /// [`Self::run`] with no expected output, and with its own time limit.
+    #[doc(hidden)]
+    pub fn run_within(&self, input: &[u8], time_limit: Duration) -> Result<Judgement, Error> {
+        self.judge(input, None, time_limit, Memory::Exact)
     }
 
     /// A cheaper [`Self::run`] with its own time limit. The memory shown may be too high, but not so as to give MLE.
@@ -113,14 +139,14 @@ impl Judge {
         Self { keeps_all: true, ..self }
     }
 
-    /// Runs a brute force, which may use the problem's files or the standard streams, and returns its answer.
+    /// Runs a brute force, which may use the problem's files or the standard streams.
     #[doc(hidden)]
-    pub fn answer_by(&self, brute: &Program, input: &[u8]) -> Result<Vec<u8>, Error> {
+    pub fn answer_by(&self, brute: &Program, input: &[u8], time_limit: Duration) -> Result<Answer, Error> {
         let (mut command, folder) = (brute.command(), self.folder_for_files(input)?);
         if let Some(folder) = &folder {
             command.current_dir(folder);
         }
-        brute.output(command, input, self.output_file(&folder).as_deref())
+        brute.answer(command, input, self.output_file(&folder).as_deref(), time_limit)
     }
 
     fn judge(&self, input: &[u8], expected: Option<&[u8]>, time: Duration, memory: Memory) -> Result<Judgement, Error> {
@@ -262,7 +288,7 @@ impl Judge {
 
     fn solution_in(&self, folder: &TempDir) -> Command {
         let mut command = Command::new(&self.solution);
-        command.current_dir(folder);
+        command.args(&self.arguments).current_dir(folder);
         if let Some(symbols) = &self.symbols {
             command.env("RUST_BACKTRACE", "1").env("_NT_SYMBOL_PATH", symbols);
         } else if std::env::var_os("RUST_BACKTRACE").is_some() {

@@ -52,7 +52,7 @@ pub use settings::{Checker, Settings};
 pub use {
     live::{LiveRun, run_live},
     process::{STACK_BYTES, own_peak_memory},
-    program::Program,
+    program::{Answer, Program},
     rename::rename_patiently,
     samples::tidy,
     service::Service,

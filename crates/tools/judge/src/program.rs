@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 
 use crate::excerpt::Size;
 use crate::process::{Memory, describe_exit};
@@ -13,12 +14,31 @@ use crate::{Error, Excerpt, Verdict, batch, compile, excerpt, explain, tidy};
 /// On Windows, `python` may only open the Microsoft Store.
 const PYTHONS: [&str; 2] = if cfg!(windows) { ["py", "python"] } else { ["python3", "python"] };
 
+/// With this exit code a brute force skips an input, as a test does under Automake.
+const SKIP: i32 = 77;
+const NOT_THE_SOLUTION: &str = "fix it; the solution is not at fault";
+
 /// What a checker or an interactor made of a solution.
 pub enum Ruling {
     Accepts,
     Rejects(String),
     /// testlib's `quitp`, which is neither.
     GivesPoints(String),
+}
+
+/// What came of asking a brute force.
+pub enum Answer {
+    /// It finished.
+    Given {
+        /// What it wrote.
+        text: Vec<u8>,
+        /// How long it took.
+        time: Duration,
+    },
+    /// It exited with 77: the input breaks a guarantee of the statement.
+    Skipped,
+    /// It did not finish in the time given.
+    TooSlow(Error),
 }
 
 /// A program that is ready to run. Any failure of it is an [`Error`].
@@ -94,12 +114,20 @@ impl Program {
     pub fn generate(&self, seed: u64) -> Result<Vec<u8>, Error> {
         let mut command = self.command();
         command.arg(seed.to_string());
-        self.output(command, &[], None)
+        let run = self.run(command, &[], None)?;
+        match run.ending.fault {
+            None => Ok(tidy(&run.stdout)),
+            Some(_) => Err(self.failed(&run.ending, NOT_THE_SOLUTION)),
+        }
+    }
+
+    pub(crate) fn arguments(&self) -> &[OsString] {
+        &self.words[1..]
     }
 
     pub(crate) fn command(&self) -> Command {
         let mut command = Command::new(&self.words[0]);
-        command.args(&self.words[1..]).current_dir(&self.folder);
+        command.args(self.arguments()).current_dir(&self.folder);
         command
     }
 
@@ -107,12 +135,22 @@ impl Program {
         batch::run(command, input, file, Limits::HELPER, Memory::UpperBound).map_err(|cause| self.cannot_run(&cause))
     }
 
-    /// What a run that must succeed wrote to `file`, or else to its standard output.
-    pub(crate) fn output(&self, command: Command, input: &[u8], file: Option<&Path>) -> Result<Vec<u8>, Error> {
-        let run = self.run(command, input, file)?;
+    /// What a brute force wrote to `file`, or else to its standard output.
+    pub(crate) fn answer(
+        &self,
+        command: Command,
+        input: &[u8],
+        file: Option<&Path>,
+        time: Duration,
+    ) -> Result<Answer, Error> {
+        let limits = Limits { time, ..Limits::HELPER };
+        let run =
+            batch::run(command, input, file, limits, Memory::UpperBound).map_err(|cause| self.cannot_run(&cause))?;
         match run.ending.fault {
-            None => Ok(tidy(&run.file.unwrap_or(run.stdout))),
-            Some(_) => Err(self.failed(&run.ending, "fix it; the solution is not at fault")),
+            None => Ok(Answer::Given { text: tidy(&run.file.unwrap_or(run.stdout)), time: run.ending.time }),
+            Some(Verdict::RuntimeError) if exit_code(&run.ending) == Some(SKIP) => Ok(Answer::Skipped),
+            Some(Verdict::TimeLimit) => Ok(Answer::TooSlow(self.failed_within(limits, &run.ending, NOT_THE_SOLUTION))),
+            Some(_) => Err(self.failed(&run.ending, NOT_THE_SOLUTION)),
         }
     }
 
@@ -128,7 +166,7 @@ impl Program {
                     return Err(Error::new(message, "fix the name, or write that program"));
                 }
                 if said.lines().any(is_from_an_exception) {
-                    return Err(self.failed(ending, "fix it; the solution is not at fault"));
+                    return Err(self.failed(ending, NOT_THE_SOLUTION));
                 }
                 Ok(Ruling::Rejects(self.reason(ending, stdout)))
             }
@@ -168,13 +206,17 @@ impl Program {
     }
 
     fn failed(&self, ending: &Ending, help: &str) -> Error {
+        self.failed_within(Limits::HELPER, ending, help)
+    }
+
+    fn failed_within(&self, limits: Limits, ending: &Ending, help: &str) -> Error {
         if explain::panic(&String::from_utf8_lossy(&ending.stderr)).is_some_and(|it| it.contains("not yet implemented"))
         {
             return Error::new(format!("{} is not written yet", self.title), "write its code in place of `todo!()`");
         }
         let why = match (ending.fault, ending.status) {
             (Some(Verdict::RuntimeError), Some(status)) => describe_exit(status),
-            _ => explain::fault(ending, Limits::HELPER, false),
+            _ => explain::fault(ending, limits, false),
         };
         let mut message = format!("{} failed: {why}", self.title);
         if !ending.stderr.trim_ascii().is_empty() {

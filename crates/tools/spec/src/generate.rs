@@ -33,7 +33,7 @@ pub struct Small {
     pub size: u32,
     /// How many tests to pack into it, as far as the spec allows.
     pub tests: u32,
-    /// Whether numbers that are not lengths may be as large as their limits.
+    /// Whether other numbers may be as large as their limits. If not, they stay within about `size` squared.
     pub large_values: bool,
 }
 

@@ -34,7 +34,7 @@ mod write;
 pub use error::{Invalid, Refusal, SyntaxError};
 pub use generate::{Shape, Small};
 pub use guess::guess;
-pub use shrink::Outcome;
+pub use shrink::{Candidate, Outcome};
 #[doc(hidden)]
 pub use sources::SOURCES;
 
@@ -96,7 +96,12 @@ impl Spec {
     /// `input` or one for which `run` said [`Outcome::Fails`].
     ///
     /// `run` gets only valid inputs, and none twice. For the same outcomes, it gets the same inputs.
-    pub fn shrink(&self, input: &[u8], seed: u64, mut run: impl FnMut(&[u8]) -> Outcome) -> Result<Vec<u8>, Invalid> {
+    pub fn shrink(
+        &self,
+        input: &[u8],
+        seed: u64,
+        mut run: impl FnMut(Candidate) -> Outcome,
+    ) -> Result<Vec<u8>, Invalid> {
         shrink::shrink(self, input, seed, &mut run)
     }
 }

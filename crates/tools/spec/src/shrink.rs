@@ -15,6 +15,14 @@ use crate::tree::{self, Node};
 use crate::write::write;
 use crate::{Spec, token};
 
+/// An input to run.
+#[derive(Debug, Clone, Copy)]
+pub struct Candidate<'a> {
+    pub input: &'a [u8],
+    /// Whether it becomes the result so far if it fails. Others are only steps on the way to one that does.
+    pub is_smaller: bool,
+}
+
 /// What came of running an input.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {
@@ -50,7 +58,7 @@ struct Size {
 
 struct Shrinker<'a> {
     spec: &'a Spec,
-    run: &'a mut dyn FnMut(&[u8]) -> Outcome,
+    run: &'a mut dyn FnMut(Candidate) -> Outcome,
     best: Input<'a>,
     /// The hashes of the inputs that have been run.
     seen: HashSet<u64>,
@@ -61,7 +69,7 @@ pub fn shrink<'a>(
     spec: &'a Spec,
     input: &[u8],
     seed: u64,
-    run: &'a mut dyn FnMut(&[u8]) -> Outcome,
+    run: &'a mut dyn FnMut(Candidate) -> Outcome,
 ) -> Result<Vec<u8>, Invalid> {
     let first = Input::read(spec, input.to_vec())?;
     let seen = HashSet::from([hash(input)]);
@@ -143,7 +151,7 @@ impl<'a> Shrinker<'a> {
     }
 
     fn try_input(&mut self, input: Input<'a>) -> Shrunk<bool> {
-        let is_better = input.size < self.best.size && self.fails(&input)?;
+        let is_better = input.size < self.best.size && self.fails(&input, true)?;
         if is_better {
             self.best = input;
         }
@@ -151,11 +159,11 @@ impl<'a> Shrinker<'a> {
     }
 
     /// False, too, if it has been run before.
-    fn fails(&mut self, input: &Input) -> Shrunk<bool> {
+    fn fails(&mut self, input: &Input, is_smaller: bool) -> Shrunk<bool> {
         if !self.seen.insert(hash(&input.text)) {
             return Ok(false);
         }
-        match (self.run)(&input.text) {
+        match (self.run)(Candidate { input: &input.text, is_smaller }) {
             Outcome::Fails => Ok(true),
             Outcome::Passes => Ok(false),
             Outcome::Stop => Err(Stopped),

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use cfkit_spec::{Outcome, Small, Spec};
+use cfkit_spec::{Candidate, Outcome, Small, Spec};
 
 struct Bug {
     name: &'static str,
@@ -106,7 +106,7 @@ fn numbers(input: &[u8]) -> Vec<i64> {
 
 fn shrunk(spec: &Spec, input: &[u8], fails: impl Fn(&[u8]) -> bool) -> String {
     assert!(fails(input));
-    let least = spec.shrink(input, 1, |input| if fails(input) { Outcome::Fails } else { Outcome::Passes }).unwrap();
+    let least = spec.shrink(input, 1, |it| if fails(it.input) { Outcome::Fails } else { Outcome::Passes }).unwrap();
     String::from_utf8(least).unwrap()
 }
 
@@ -151,9 +151,9 @@ fn a_full_size_input_shrinks_in_few_runs() {
     let input = spec.full_size(&spec.shapes()[0], 1).unwrap();
     let wanted = [numbers(&input)[777], numbers(&input)[15_000]];
     let mut runs = 0;
-    let least = spec.shrink(&input, 1, |input| {
+    let least = spec.shrink(&input, 1, |candidate| {
         runs += 1;
-        let numbers = numbers(input);
+        let numbers = numbers(candidate.input);
         match wanted.iter().all(|value| numbers.contains(value)) {
             _ if runs > 150 => Outcome::Stop,
             true => Outcome::Fails,
@@ -181,16 +181,20 @@ fn only_valid_inputs_are_run_and_none_twice() {
         let spec = Spec::parse(text).unwrap();
         let input = spec.small(Small { tests: 3, ..Small::new(7) }).unwrap();
         let mut seen = HashSet::new();
-        let mut failing = HashSet::from([input.clone()]);
-        let least = spec.shrink(&input, 1, |candidate| {
+        let mut best = input.clone();
+        let least = spec.shrink(&input, 1, |Candidate { input: candidate, is_smaller }| {
             assert_eq!(spec.check(candidate), Ok(()), "{text}");
             assert!(seen.insert(candidate.to_vec()), "{text}");
             match candidate.iter().map(|byte| usize::from(*byte)).sum::<usize>() % 7 {
                 _ if seen.len() > 200 => Outcome::Stop,
-                0 if failing.insert(candidate.to_vec()) => Outcome::Fails,
+                0 if is_smaller => {
+                    best = candidate.to_vec();
+                    Outcome::Fails
+                }
+                0 => Outcome::Fails,
                 _ => Outcome::Passes,
             }
         });
-        assert!(failing.contains(&least.unwrap()), "{text}");
+        assert_eq!(least, Ok(best), "{text}");
     }
 }

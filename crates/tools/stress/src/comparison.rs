@@ -31,6 +31,11 @@ pub trait Comparison: Sync {
 }
 
 impl Case {
+    /// An input that no tape made, with no answer yet.
+    pub fn of(input: Vec<u8>) -> Self {
+        Self { input, expected: None, tapes: Vec::new() }
+    }
+
     pub fn tests(&self) -> usize {
         self.tapes.len().max(1)
     }

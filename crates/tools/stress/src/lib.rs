@@ -1,7 +1,8 @@
 //! Tests a contest solution's real binary: on its samples, and on random inputs against a brute force.
 //!
-//! A failing input is shrunk with no help from you. Put this in a problem's `tests/stress.rs`, and run it with
-//! `cargo test` or, for longer and on every core, with `cfkit stress`.
+//! A failing input is shrunk with no help from you. The inputs come from the problem's spec, with
+//! [`Problem::brute_force_if_any`], or from a generator of your own. For that, put this in a problem's
+//! `tests/stress.rs`, and run it with `cargo test` or, for longer and on every core, with `cfkit stress`.
 //!
 //! ```no_run
 //! # macro_rules! problem { () => { cfkit_stress::Problem::new("", "", "", "") } }
@@ -35,14 +36,20 @@
 //! ```
 
 mod comparison;
+mod lone_test;
 mod memory;
+mod minimise;
+mod pace;
 mod problem;
 mod programs;
+mod progress;
+mod referee;
 mod remote;
 mod search;
 mod serve;
 mod shrink;
 mod sources;
+mod spec_file;
 mod tape;
 mod typed;
 mod wire;
@@ -56,10 +63,15 @@ pub use tape::Recorder;
 /// What cfkit drives. It may change in any release.
 #[doc(hidden)]
 pub mod engine {
-    pub use crate::comparison::{Case, Comparison, NOT_WRITTEN};
-    pub use crate::programs::{BruteProgram, GeneratorProgram};
+    pub use crate::comparison::{Case, Comparison, NOT_WRITTEN, Recipe};
+    pub use crate::lone_test::{Alone, find_lone_test};
+    pub use crate::minimise::{Failure, shrink_input};
+    pub use crate::programs::{GeneratorProgram, Unanswered, brute_force_in};
+    pub use crate::progress::Progress;
+    pub use crate::referee::{Oracle, Referee};
     pub use crate::remote::{Listing, Remote};
-    pub use crate::search::{Failure, Finding, Plan, Progress, search};
+    pub use crate::search::{Finding, Inputs, Plan, search};
+    pub use crate::spec_file::{SAVED_BY_STRESS, SPEC_FILE, SpecFile, is_saved_by_stress};
 }
 
 /// The [`Problem`] of the package under test. If its binary is not named after it, give the name: `problem!("a")`.

@@ -8,7 +8,12 @@ use std::time::Duration;
 use cfkit_judge::{Error, Judge, Judgement, Program, Sample, Settings, Verdict};
 
 use crate::comparison::{Comparison, Recipe};
-use crate::search::{Failure, Plan, Progress, search, with_deep_stack};
+use crate::minimise::Failure;
+use crate::programs::brute_force_in;
+use crate::progress::Progress;
+use crate::referee::{Oracle, Referee};
+use crate::search::{Inputs, Plan, search, with_deep_stack};
+use crate::spec_file::{SPEC_FILE, SpecFile};
 use crate::tape::Recorder;
 use crate::typed::{Brute, Generator, Typed};
 use crate::{memory, serve};
@@ -17,6 +22,8 @@ use crate::{memory, serve};
 const SEED: u64 = 1;
 const CASES: u64 = 500;
 const PACKED_CASES: u64 = 30;
+/// The cases of a spec, each of which also starts the brute force.
+const SPEC_CASES: u64 = 120;
 
 /// A solution with its problem's settings. Get one from [`problem!`](crate::problem).
 ///
@@ -67,10 +74,37 @@ impl Problem {
         if serve::is_driven() {
             return;
         }
-        let (settings, samples) = (self.settings(), set_up(Sample::all(&Sample::folder(self.folder, self.binary))));
-        let lacks_interactor = settings.interactive && settings.interactor.is_none();
-        if !samples.is_empty() && !lacks_interactor {
+        let samples = set_up(Sample::all(&Sample::folder(self.folder, self.binary)));
+        if !self.lacks_interactor() && !samples.is_empty() {
             self.judge_all(samples);
+        }
+    }
+
+    /// Compares the solution with `brute.rs`, `brute.cpp` or `brute.py`, on inputs from the `spec.txt` beside the
+    /// samples. It passes while the problem lacks the brute force or the spec.
+    #[track_caller]
+    pub fn brute_force_if_any(&self) {
+        if serve::is_driven() || self.lacks_interactor() {
+            return;
+        }
+        let samples = Sample::folder(self.folder, self.binary);
+        let Some((folder, name)) = self.brute_force(&samples) else { return };
+        let path = samples.join(SPEC_FILE);
+        let Some(file) = set_up(SpecFile::read(&path, path.display().to_string())) else { return };
+        set_up(file.check_samples(&set_up(Sample::all(&samples))));
+
+        let brute = set_up(Program::find("brute force", name, &[folder], self.folder, self.target_dir));
+        let judge = self.judge();
+        let referee = Referee::new(&judge, Oracle::Brute(&brute));
+        let plan = Plan { seed: SEED, cases: SPEC_CASES, time: Duration::MAX, jobs: 1 };
+        if let Some(finding) = search(&referee, Inputs::Spec(&file), &plan, &Progress::default()) {
+            let Failure { case, judgement, .. } = set_up(finding.result);
+            let what = if file.is_guess { "an input from a guessed spec" } else { "a generated input" };
+            let report = report(what, &judgement, &case.input, case.expected.as_deref());
+            panic!(
+                "{report}help: save it as a sample with `cfkit stress --bin {}` in the problem's folder",
+                self.binary
+            );
         }
     }
 
@@ -117,6 +151,19 @@ impl Problem {
     #[track_caller]
     fn settings(&self) -> Settings {
         set_up(Settings::of_program(self.folder, "bin", self.binary))
+    }
+
+    #[track_caller]
+    fn lacks_interactor(&self) -> bool {
+        let settings = self.settings();
+        settings.interactive && settings.interactor.is_none()
+    }
+
+    /// Its folder and its name. One of a contest's programs has it beside its samples.
+    fn brute_force<'a>(&'a self, samples: &'a Path) -> Option<(&'a Path, &'static str)> {
+        let is_one_of_many = samples != self.folder.join("samples") && !self.folder.ends_with(self.binary);
+        let folder = if is_one_of_many { samples } else { self.folder };
+        Some((folder, brute_force_in(folder)?))
     }
 
     /// Panics if a sample fails, and tells whether any was accepted.
@@ -200,7 +247,8 @@ impl<T: Display> Stress<'_, T> {
         }
         let cases = if self.tests_per_run.is_some() { PACKED_CASES } else { CASES };
         let (plan, progress) = (Plan { seed: SEED, cases, time: Duration::MAX, jobs: 1 }, Progress::default());
-        match search(&self.problem.judge(), &[&comparison], &plan, &progress) {
+        let judge = self.problem.judge();
+        match search(&Referee::new(&judge, Oracle::None), Inputs::Generators(&[&comparison], None), &plan, &progress) {
             Some(finding) => Some(set_up(finding.result)),
             None if progress.is_repetitive() => {
                 panic!("the generator keeps giving the same input\nhelp: draw the input from its `rng`")

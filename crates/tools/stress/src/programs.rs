@@ -1,8 +1,10 @@
-//! Comparisons whose generator or brute force is a program.
+//! Generators and brute forces that are programs.
 
-use cfkit_judge::{Error, Judge, Program};
+use std::path::Path;
 
-use crate::comparison::{Case, Comparison, Recipe, on_input};
+use cfkit_judge::{Error, Program};
+
+use crate::comparison::{Case, Comparison, Recipe};
 
 /// Run `k` of a search passes the program its seed plus `k`.
 pub struct GeneratorProgram(pub Program);
@@ -16,24 +18,20 @@ impl Comparison for GeneratorProgram {
             let message = format!("the generator failed: it printed nothing for the seed {seed}");
             return Err(Error::new(message, "make it print the input on its standard output"));
         }
-        Ok(Case { input, expected: None, tapes: Vec::new() })
+        Ok(Case::of(input))
     }
 }
 
-/// Takes the inputs of another comparison, and their answers from a program.
-pub struct BruteProgram<'a> {
-    pub inputs: Box<dyn Comparison>,
-    pub brute: &'a Program,
-    pub judge: &'a Judge,
+/// The inputs of another comparison, without its answers.
+pub struct Unanswered(pub Box<dyn Comparison>);
+
+impl Comparison for Unanswered {
+    fn make(&self, recipe: &Recipe, _: bool) -> Result<Case, Error> {
+        self.0.make(recipe, false)
+    }
 }
 
-impl Comparison for BruteProgram<'_> {
-    fn make(&self, recipe: &Recipe, answered: bool) -> Result<Case, Error> {
-        let mut case = self.inputs.make(recipe, false)?;
-        if answered {
-            let answer = self.judge.answer_by(self.brute, &case.input);
-            case.expected = Some(answer.map_err(|error| on_input(error, &case.input))?);
-        }
-        Ok(case)
-    }
+/// The name of the brute force in a problem's folder, if it has one.
+pub fn brute_force_in(folder: &Path) -> Option<&'static str> {
+    ["brute.rs", "brute.cpp", "brute.py"].into_iter().find(|name| folder.join(name).is_file())
 }

@@ -4,37 +4,36 @@
 //! the same for any number of threads.
 
 use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 use std::{panic, thread};
 
-use cfkit_judge::{Error, Judge, Judgement, STACK_BYTES, Verdict, interrupted};
+use cfkit_judge::{Error, Limits, STACK_BYTES, interrupted};
+use cfkit_spec::{Small, Spec};
 
-use crate::comparison::{Case, Comparison, Recipe, on_input};
-use crate::shrink::{self, Trial};
+use crate::comparison::{Case, Comparison, Recipe};
+use crate::minimise::{Failure, Method, Minimiser};
+use crate::pace::{self, Pace};
+use crate::progress::Progress;
+use crate::referee::{Referee, Reply};
+use crate::shrink::Trial;
+use crate::spec_file::SpecFile;
 
 pub struct Plan {
     pub seed: u64,
-    /// In all, shared among the comparisons in turn.
+    /// In all, with those that are skipped.
     pub cases: u64,
     /// No case is started after this long.
     pub time: Duration,
     pub jobs: usize,
 }
 
-/// Counts that another thread may show while the search goes on.
-#[derive(Default)]
-pub struct Progress {
-    pub cases: AtomicU64,
-    pub tests: AtomicU64,
-    /// Whether some case had no answer, so that it could only crash, break a limit or fail the checker.
-    pub unanswered: AtomicBool,
-    /// The bytes of the smallest failing input so far, once there is one.
-    pub failing_bytes: Mutex<Option<usize>>,
-    /// For each comparison: its cases, how many had the same input as the one before, and the last input's hash.
-    repeats: Mutex<Vec<(u64, u64, u64)>>,
-    slowest_micros: AtomicU64,
+#[derive(Clone, Copy)]
+pub enum Inputs<'a> {
+    /// They take turns. A failing input that leaves no tapes is shrunk by the spec, if there is one and it fits.
+    Generators(&'a [&'a dyn Comparison], Option<&'a Spec>),
+    Spec(&'a SpecFile),
 }
 
 /// The first case that went wrong.
@@ -45,42 +44,12 @@ pub struct Finding {
     pub result: Result<Failure, Error>,
 }
 
-pub struct Failure {
-    /// The smallest failing case that was found.
-    pub case: Case,
-    pub judgement: Judgement,
-    /// The bytes of the first failing input.
-    pub first_bytes: usize,
-    /// Whether the generator gave that input again for the same seed.
-    pub repeatable: bool,
-}
-
-impl Progress {
-    /// Whether some generator gives the same input nearly every time.
-    pub fn is_repetitive(&self) -> bool {
-        self.repeats.lock().unwrap().iter().any(|&(cases, repeats, _)| cases >= 5 && repeats * 10 >= (cases - 1) * 9)
-    }
-
-    fn count(&self, comparison: usize, case: &Case, judgement: &Judgement) {
-        self.cases.fetch_add(1, Relaxed);
-        self.tests.fetch_add(case.tests() as u64, Relaxed);
-        self.unanswered.fetch_or(judgement.verdict == Verdict::Unjudged, Relaxed);
-        if !judgement.verdict.is_failure() {
-            self.slowest_micros.fetch_max(judgement.time.as_micros() as u64, Relaxed);
-        }
-        let hash = case.hash();
-        let (cases, repeats, last) = &mut self.repeats.lock().unwrap()[comparison];
-        (*cases, *repeats, *last) = (*cases + 1, *repeats + u64::from(*last == hash), hash);
-    }
-}
-
 /// Searches for a failing case and shrinks it. `None` means that every case passed, or that Ctrl-C came first.
-pub fn search(judge: &Judge, comparisons: &[&dyn Comparison], plan: &Plan, progress: &Progress) -> Option<Finding> {
-    *progress.repeats.lock().unwrap() = vec![(0, 0, 0); comparisons.len()];
-    let search = Search { judge, comparisons, plan, progress, started: Instant::now() };
+pub fn search(referee: &Referee, inputs: Inputs, plan: &Plan, progress: &Progress) -> Option<Finding> {
+    let search = Search { referee, inputs, plan, progress, pace: Pace::default(), started: Instant::now() };
     let mut from = 0;
     loop {
-        let (index, result) = search.first_failure(from)?;
+        let Some((index, result)) = search.first_failure(from) else { return search.lack_of_cases() };
         from = index + 1;
         let result = match result {
             Ok(first) => with_deep_stack(|| search.minimise(index, first)).map(Ok),
@@ -93,8 +62,9 @@ pub fn search(judge: &Judge, comparisons: &[&dyn Comparison], plan: &Plan, progr
 }
 
 struct Search<'a> {
-    judge: &'a Judge,
-    comparisons: &'a [&'a dyn Comparison],
+    referee: &'a Referee<'a>,
+    inputs: Inputs<'a>,
+    pace: Pace,
     plan: &'a Plan,
     progress: &'a Progress,
     started: Instant,
@@ -109,7 +79,7 @@ impl Search<'_> {
                 if index >= self.plan.cases {
                     break;
                 }
-                let result = self.try_case(index);
+                let Some(result) = self.try_case(index).transpose() else { continue };
                 let mut first = first.lock().unwrap();
                 let went_wrong = result.as_ref().map_or(!interrupted(), |trial| trial.judgement.verdict.is_failure());
                 if went_wrong && first.as_ref().is_none_or(|&(earliest, _)| index < earliest) {
@@ -129,55 +99,116 @@ impl Search<'_> {
         first.into_inner().unwrap()
     }
 
-    /// The comparison that case `index` belongs to, and which of its runs that is.
-    fn place(&self, index: u64) -> (usize, u64) {
-        let count = self.comparisons.len() as u64;
-        ((index % count) as usize, index / count)
+    /// `None` if the case is skipped.
+    fn try_case(&self, index: u64) -> Result<Option<Trial>, Error> {
+        let (generator, case) = match self.inputs {
+            Inputs::Generators(comparisons, _) => {
+                let (generator, run) = turn(comparisons, index);
+                let case = comparisons[generator].make(&Recipe::Fresh { seed: self.plan.seed, run }, true)?;
+                (generator, self.answered(case)?)
+            }
+            Inputs::Spec(file) => (0, self.case_of_spec(file, index)?),
+        };
+        let Some(case) = case else { return Ok(None) };
+        let tests = match self.inputs {
+            Inputs::Spec(file) if file.spec.has_tests() => first_number(&case.input).unwrap_or(1),
+            _ => case.tests(),
+        };
+        let trial = self.referee.run(case, self.referee.time_limit())?;
+        self.progress.count(generator, tests, &trial);
+        Ok(Some(trial))
     }
 
-    fn try_case(&self, index: u64) -> Result<Trial, Error> {
-        let (comparison, run) = self.place(index);
-        let case = self.comparisons[comparison].make(&Recipe::Fresh { seed: self.plan.seed, run }, true)?;
-        let judgement = self.judge.screen(&case.input, case.expected.as_deref(), self.judge.settings().time_limit);
-        let judgement = judgement.map_err(|error| on_input(error, &case.input))?;
-        self.progress.count(comparison, &case, &judgement);
-        Ok(Trial { case, judgement })
+    /// For a case that the brute force must cope with.
+    fn answered(&self, mut case: Case) -> Result<Option<Case>, Error> {
+        match self.referee.answer(&mut case, Limits::HELPER.time)? {
+            Reply::Ready(_) => Ok(Some(case)),
+            Reply::Skipped => Ok(self.skip()),
+            Reply::TooSlow(error) => Err(error),
+        }
+    }
+
+    fn case_of_spec(&self, file: &SpecFile, index: u64) -> Result<Option<Case>, Error> {
+        let request = pace::request(self.plan.seed, index, file.spec.has_tests());
+        if !self.pace.allows(request) {
+            return Ok(None);
+        }
+        let mut case = match file.spec.small(request) {
+            Ok(input) => Case::of(input),
+            // A condition that is hard to meet is not met for every seed.
+            Err(_) if index > 0 => return Ok(None),
+            Err(refusal) => Case::of(file.spec.small(Small::new(request.seed)).map_err(|_| file.refused(&refusal))?),
+        };
+        if pace::is_least(request) {
+            return self.answered(case);
+        }
+        let patience = self.referee.patience().unwrap_or(Limits::HELPER.time);
+        match self.referee.answer(&mut case, patience) {
+            Ok(Reply::Ready(time)) => {
+                if time > patience / 2 {
+                    self.leave_out(request, "the brute force is slow on them");
+                }
+                return Ok(Some(case));
+            }
+            Ok(Reply::Skipped) => return Ok(self.skip()),
+            Ok(Reply::TooSlow(_)) => self.leave_out(request, "the brute force is slow on them"),
+            Err(error) if pace::is_usual(request) || !self.referee.has_brute_force() => return Err(error),
+            Err(error) => self.leave_out(request, error.message.lines().next().unwrap_or_default()),
+        }
+        Ok(None)
+    }
+
+    fn skip(&self) -> Option<Case> {
+        self.progress.skipped.fetch_add(1, Relaxed);
+        None
+    }
+
+    fn leave_out(&self, request: Small, why: &str) {
+        if !interrupted() && self.pace.leave_out(request) {
+            let note = format!("inputs with {} were left out: {why}", pace::describe(request));
+            self.progress.left_out.lock().unwrap().push(note);
+        }
+    }
+
+    /// A search that judged nothing has not shown that the solution is right.
+    fn lack_of_cases(&self) -> Option<Finding> {
+        let skipped = self.progress.skipped.load(Relaxed);
+        let error = Error::new(
+            "the brute force skipped every input, so nothing was compared",
+            "make it exit with 77 only for an input that breaks a guarantee, or make such inputs rarer",
+        );
+        let is_lacking = skipped > 0 && self.progress.cases.load(Relaxed) == 0 && !interrupted();
+        is_lacking.then_some(Finding { cases: skipped, result: Err(error) })
     }
 
     /// `None` if the failure was a timeout that does not recur when the case runs alone.
     fn minimise(&self, index: u64, first: Trial) -> Option<Failure> {
-        let ((comparison, run), seed) = (self.place(index), self.plan.seed);
-        let comparison = self.comparisons[comparison];
+        let seed = self.plan.seed;
         let first_bytes = first.case.input.len();
-        let again = comparison.make(&Recipe::Fresh { seed, run }, false);
-        let repeatable = again.ok().is_none_or(|again| again.input == first.case.input);
-
-        let limit = self.judge.settings().time_limit;
-        let failing_bytes = &self.progress.failing_bytes;
-        let deadline = Instant::now() + shrink::MOST_TIME;
-        let shrink = |first: &Trial, time_limit| {
-            let judge = |case: &Case| self.judge.screen(&case.input, case.expected.as_deref(), time_limit);
-            let report = |best: &Case| *failing_bytes.lock().unwrap() = Some(best.input.len());
-            let context = shrink::Context { comparison, judge: &judge, report: &report, seed, run, deadline };
-            shrink::shrink(first.clone(), &context)
+        let (method, repeatable) = match self.inputs {
+            Inputs::Spec(file) => (Method::Spec(&file.spec), true),
+            Inputs::Generators(comparisons, spec) => {
+                let (generator, run) = turn(comparisons, index);
+                let comparison = comparisons[generator];
+                let again = comparison.make(&Recipe::Fresh { seed, run }, false);
+                let spec = spec.filter(|spec| first.case.tapes.is_empty() && spec.check(&first.case.input).is_ok());
+                let method = spec.map_or(Method::Generator { comparison, run }, Method::Spec);
+                (method, again.ok().is_none_or(|again| again.input == first.case.input))
+            }
         };
-        let confirm = |trial: Trial| match self.judge.screen(&trial.case.input, trial.case.expected.as_deref(), limit) {
-            Ok(judgement) => judgement.verdict.is_failure().then_some(Trial { judgement, ..trial }),
-            Err(_) => Some(trial),
-        };
-
-        // Waiting out the whole limit for every candidate that hangs would take minutes.
-        let usual = Duration::from_micros(self.progress.slowest_micros.load(Relaxed));
-        let timed_out = first.judgement.verdict == Verdict::TimeLimit;
-        let least =
-            if timed_out { Duration::from_millis(50) } else { 4 * first.judgement.time.max(Duration::from_millis(50)) };
-        let mut best = Some(shrink(&first, (4 * usual).max(least).min(limit)));
-        if timed_out {
-            best = best.and_then(confirm).or_else(|| confirm(first).map(|first| shrink(&first, limit)));
-        }
-        *failing_bytes.lock().unwrap() = None;
-        best.map(|Trial { case, judgement }| Failure { case, judgement, first_bytes, repeatable })
+        let Trial { case, judgement } = Minimiser::new(self.referee, self.progress, method, seed).minimise(first)?;
+        Some(Failure { case, judgement, first_bytes, repeatable })
     }
+}
+
+/// The generator that case `index` belongs to, and which of its runs that is.
+fn turn(comparisons: &[&dyn Comparison], index: u64) -> (usize, u64) {
+    let count = comparisons.len() as u64;
+    ((index % count) as usize, index / count)
+}
+
+fn first_number(input: &[u8]) -> Option<usize> {
+    str::from_utf8(input.split(u8::is_ascii_whitespace).next()?).ok()?.parse().ok()
 }
 
 /// A brute force may recurse as deeply as a solution.

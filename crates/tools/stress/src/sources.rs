@@ -6,11 +6,12 @@ macro_rules! sources {
 
 /// The path and text of each file. As a constant, it is in no binary that does not use it.
 ///
-/// The manifest expects cfkit-judge in `../judge`.
+/// The manifest expects cfkit-judge in `../judge`, and cfkit-spec in `../spec`.
 #[rustfmt::skip]
 pub const SOURCES: &[(&str, &str)] = sources![
-    "comparison.rs", "lib.rs", "memory.rs", "problem.rs", "programs.rs", "remote.rs", "search.rs", "serve.rs", "shrink.rs",
-    "shrink/tests.rs", "sources.rs", "tape.rs", "typed.rs", "wire.rs"
+    "comparison.rs", "lib.rs", "lone_test.rs", "memory.rs", "minimise.rs", "pace.rs", "problem.rs", "programs.rs",
+    "progress.rs", "referee.rs", "remote.rs", "search.rs", "serve.rs", "shrink.rs", "shrink/tests.rs", "sources.rs",
+    "spec_file.rs", "tape.rs", "typed.rs", "wire.rs"
 ];
 
 /// The real manifest inherits from our workspace, and `cargo package` rewrites it.
@@ -31,6 +32,7 @@ doctest = false
 
 [dependencies]
 cfkit-judge = { path = "../judge" }
+cfkit-spec = { path = "../spec" }
 rand_core = "0.10"
 
 [dev-dependencies]

@@ -43,9 +43,15 @@ const MAXIMUM: [&str; 2] = [
 ];
 
 pub fn main() {
+    let chess_by_spec = Scratch::with_problem("cf259a");
+    std::fs::remove_dir_all(chess_by_spec.path("p/tests")).unwrap();
+    let maximum_by_spec = Scratch::with_brute_force();
+    maximum_by_spec.write("p/samples/spec.txt", "tests:1..1e4; n:1..2e5; a[n]:1..1e9; sum(n)<=2e5");
     let rows = [
-        compare("cases on 259A", Scratch::with_problem("cf259a"), "cf259a", CHESS),
-        compare("tests on a many-test problem", Scratch::with_many_tests(), "p", MAXIMUM),
+        compare("cases on 259A, from its spec", chess_by_spec, "cf259a", CHESS),
+        compare("tests on a many-test problem, from its spec", maximum_by_spec, "p", MAXIMUM),
+        compare("cases on 259A, from a generator", Scratch::with_problem("cf259a"), "cf259a", CHESS),
+        compare("tests on a many-test problem, from a generator", Scratch::with_many_tests(), "p", MAXIMUM),
     ];
     table::print(["A second", "shell loop", "cfkit stress", "Ratio"], &rows);
 }

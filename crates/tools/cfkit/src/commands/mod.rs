@@ -3,10 +3,12 @@
 mod add;
 mod bundle;
 pub mod completions;
+mod generate;
 mod init;
 mod listen;
 mod new;
 mod run;
+mod spec;
 mod stress;
 mod submit;
 mod test;
@@ -22,6 +24,8 @@ pub enum Command {
     Run(run::Args),
     Test(test::Args),
     Add(add::Args),
+    Spec(spec::Args),
+    Gen(generate::Args),
     Stress(stress::Args),
     Bundle(bundle::Args),
     Submit(submit::Args),
@@ -38,6 +42,8 @@ impl Command {
             Self::Run(args) => run::run(args),
             Self::Test(args) => test::run(args),
             Self::Add(args) => add::run(args),
+            Self::Spec(args) => spec::run(args),
+            Self::Gen(args) => generate::run(args),
             Self::Stress(args) => stress::run(args),
             Self::Bundle(args) => bundle::run(args),
             Self::Submit(args) => submit::run(args),

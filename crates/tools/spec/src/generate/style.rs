@@ -91,9 +91,9 @@ impl Style {
     pub fn small(syntax: &Syntax, small: Small, random: &mut Random) -> Self {
         let size = i128::from(small.size);
         let scale = random.inside(Span::new(size.min(1), size)).max(random.inside(Span::new(0, size)));
-        let common = Values::random(scale, small.large_values, random);
+        let common = Values::random(scale, small, random);
         let fields = syntax.fields.iter().map(|field| {
-            let values = if random.one_in(3) { Values::random(scale, small.large_values, random) } else { common };
+            let values = if random.one_in(3) { Values::random(scale, small, random) } else { common };
             let uniform_up_to = match field.domain.kind {
                 _ if random.one_in(4) => 0,
                 Kind::Integer => 2 * size + 2,
@@ -146,18 +146,20 @@ impl Style {
 }
 
 impl Values {
-    fn random(scale: i128, may_be_large: bool, random: &mut Random) -> Self {
+    fn random(scale: i128, small: Small, random: &mut Random) -> Self {
         let seed = random.bits();
-        if may_be_large && random.one_in(2) {
+        if small.large_values && random.one_in(2) {
             let [few, low] = [Self::Few { seed, count: 2 + random.below(2) }, Self::Low(2)];
             let at_limits = [Self::High(0), Self::High(2), Self::High(100), Self::Ends(0), Self::Ends(2)];
             let anywhere = [Self::Uniform, Self::Uniform, Self::Magnitudes, Self::Magnitudes, few, low];
             return if random.one_in(2) { random.choose(&at_limits) } else { random.choose(&anywhere) };
         }
-        if random.one_in(8) {
+        if small.size >= 3 && random.one_in(8) {
             return Self::Mostly { seed };
         }
-        Self::NearZero(random.choose(&[1, 1, 2, 2, 3, 4, scale + 1, 9, 9, 20, 100]))
+        // A brute force may be exponential in a value as well as in a length.
+        let most = i128::from(small.size).pow(2).max(2);
+        Self::NearZero(random.choose(&[1, 1, 2, 2, 3, 4, scale + 1, 9, 9, 20, most]).min(most))
     }
 
     pub fn is_large(self) -> bool {

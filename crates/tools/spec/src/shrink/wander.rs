@@ -49,7 +49,7 @@ impl<'a> Shrinker<'a> {
                 if self.try_input(candidate)? {
                     return Ok(true);
                 }
-            } else if turn % 6 <= 2 && self.fails(&candidate)? {
+            } else if turn % 6 <= 2 && self.fails(&candidate, false)? {
                 walker = candidate;
             }
         }

@@ -4,20 +4,25 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use cfkit_judge::{Sample, interrupted};
-use cfkit_stress::engine::{Failure, Finding, NOT_WRITTEN, Progress};
+use cfkit_stress::engine::{Failure, Finding, NOT_WRITTEN, Progress, SAVED_BY_STRESS};
 
 use super::Args;
+use super::source::Source;
 use crate::error::{Error, Result};
-use crate::evidence::{self, Detail, label};
+use crate::evidence::{Detail, label};
 use crate::problem::Problem;
-use crate::ui::{self, paint, println, quoted};
-use crate::verdicts::SAVED_BY_STRESS;
+use crate::spec;
+use crate::ui::{self, paint, println};
+
+/// A longer input is kept apart from the samples, where it would slow down every `cfkit test`.
+const LONGEST_SAMPLE: usize = 1 << 20;
+/// A hack of at most this many bytes is printed whole, to be copied.
+const LONGEST_PRINTED: usize = 2000;
 
 pub struct Report<'a> {
     pub problem: &'a Problem,
     pub args: &'a Args,
-    /// The test function of each comparison, unless the generator is a program.
-    pub tests: Vec<String>,
+    pub source: &'a Source,
     pub seed: u64,
     pub progress: Progress,
     pub started: Instant,
@@ -44,61 +49,95 @@ impl Report<'_> {
             self.print_no_failure();
             return Ok(());
         };
-        let repeat = self.command_that_repeats(cases);
+        let repeat = self.args.command_that_repeats(self.problem, self.seed, cases);
         match result {
             Ok(failure) => self.print_and_save(&failure, cases, &repeat),
-            Err(error) if error.message.starts_with(NOT_WRITTEN) => Err(error.into()),
+            Err(error) if error.message.starts_with(NOT_WRITTEN) => {
+                let other = format!("or run `cfkit add brute {}`, which needs no generator", self.problem.arguments());
+                Err(Error::setup(error.message, format!("{}\n      {other}", error.help)))
+            }
             Err(error) => {
-                let mut message = error.message;
-                if let Some(input) = &error.input {
-                    message += &format!("\nkept: {}", ui::path(&self.problem.keep_input("input", input)?));
-                }
-                Err(Error::setup(format!("{message}\nrepeat: {repeat}"), error.help))
+                let Some(input) = error.input.as_ref().filter(|_| self.args.from.is_none()) else {
+                    let is_of_a_seed = matches!(self.source, Source::Program { .. } | Source::Comparisons { .. });
+                    let repeat = if is_of_a_seed { format!("\nrepeat: {repeat}") } else { String::new() };
+                    return Err(Error::setup(error.message + &repeat, error.help));
+                };
+                self.warn_about(input);
+                let kept = ui::path(&self.problem.keep_input("input", input)?);
+                Err(Error::setup(format!("{}\nkept: {kept}\nrepeat: {repeat}", error.message), error.help))
             }
         }
     }
 
     fn print_no_failure(&self) {
+        let title = self.args.title(self.problem);
         let outcome = if interrupted() { paint(ui::WARN, "interrupted") } else { paint(ui::GOOD, "no failure") };
-        println!("{}: {outcome} after {}, with seed {}", self.problem.arguments(), self.tally(), self.seed);
-        if !self.tests.is_empty() {
-            println!("{}", paint(ui::DIM, format!("  ran {}", self.tests.join(", "))));
+        match &self.args.from {
+            Some(path) => println!("{title}: {outcome} on {}, so there is nothing to shrink", ui::path(path)),
+            None => println!("{title}: {outcome} after {}, with seed {}", self.tally(), self.seed),
+        }
+        if let Source::Comparisons { tests, .. } = self.source {
+            println!("{}", paint(ui::DIM, format!("  ran {}", tests.join(", "))));
         }
         if self.progress.is_repetitive() {
-            let source = if self.args.generator.is_some() { "the seed, its last argument" } else { "its `rng`" };
-            ui::warning(format!("the generator keeps giving the same input; make it use {source}"));
+            ui::warning(match self.source {
+                Source::Program { .. } => {
+                    "the generator keeps giving the same input; make it use the seed, its last argument"
+                }
+                Source::Comparisons { .. } => "the generator keeps giving the same input; make it use its `rng`",
+                _ => "the spec keeps giving the same input; give its fields ranges",
+            });
+        }
+        self.progress.left_out.lock().unwrap().iter().for_each(ui::note);
+        let skipped = self.progress.skipped.load(Relaxed);
+        if skipped > 0 {
+            ui::note(format!("the brute force skipped {skipped} more, with exit code 77"));
         }
         if self.progress.unanswered.load(Relaxed) {
-            ui::note("no answers were compared, since there is no brute force; give one with `against` or --brute");
+            let command = format!("cfkit add brute {}", self.problem.arguments());
+            ui::note(format!("no answers were compared, since there is no brute force; `{command}` starts one"));
         }
     }
 
     fn print_and_save(&self, failure: &Failure, number: u64, repeat: &str) -> Result<()> {
         let Failure { case, judgement, first_bytes, repeatable } = failure;
-        let (title, expected) = (self.problem.arguments(), case.expected.as_deref());
-        let saved = Sample::save(&self.problem.samples_dir, SAVED_BY_STRESS, &case.input, expected);
+        let Self { problem, args, .. } = *self;
+        let (title, expected) = (args.title(problem), case.expected.as_deref());
+        let is_hack = args.solution.is_some();
+        let is_sample = !is_hack && case.input.len() <= LONGEST_SAMPLE;
+        let saved = match is_sample {
+            true => Sample::save(&problem.samples_dir, SAVED_BY_STRESS, &case.input, expected).map_err(Error::from),
+            false => problem.keep_input(if is_hack { "hack" } else { "input" }, &case.input),
+        };
 
-        println!("{title}: {} on case {number}: {}", label(judgement.verdict, 0), judgement.reason);
-        let sample = saved.as_ref().ok().and_then(|path| path.file_stem()?.to_str());
-        evidence::print(self.problem, judgement, &case.input, expected, Detail::Screen { sample });
+        let origin = args.from.as_ref().map_or(format!("case {number}"), |path| ui::path(path));
+        println!("{title}: {} on {origin}: {}", label(judgement.verdict, 0), judgement.reason);
+        let sample = saved.as_ref().ok().filter(|_| is_sample).and_then(|path| path.file_stem()?.to_str());
+        let is_short = case.input.len() + judgement.output.len() + judgement.stderr.len() <= LONGEST_PRINTED;
+        let detail = if is_hack && is_short { Detail::Whole } else { Detail::Screen { sample } };
+        args.print_evidence(problem, judgement, &case.input, expected, detail);
         let sizes = format!("{} bytes; the first failing input had {first_bytes}", case.input.len());
         if let Ok(path) = &saved {
-            println!("{} {} ({sizes})", paint(ui::INFO, "saved:"), ui::path(path));
+            println!("{} {} ({sizes})", paint(ui::INFO, if is_sample { "saved:" } else { "kept:" }), ui::path(path));
         }
         println!("{} {repeat}", paint(ui::INFO, "repeat:"));
         if !repeatable {
             ui::warning("the generator has randomness of its own, so the same seed will not repeat this failure");
         }
+        self.warn_about(&case.input);
         saved?;
-        let help = format!("`cfkit test {title}` now includes this input");
-        Err(Error::failed(format!("{title} fails on a generated input"), help))
+        let help = if is_sample { format!("`cfkit test {title}` now includes this input") } else { String::new() };
+        let kind = if args.from.is_some() { "this input" } else { "a generated input" };
+        Err(Error::failed(format!("{title} fails on {kind}"), help))
     }
 
-    fn command_that_repeats(&self, cases: u64) -> String {
-        let mut command = format!("cfkit stress {} --seed {} --cases {cases}", self.problem.arguments(), self.seed);
-        for (flag, text) in [("--gen", &self.args.generator), ("--brute", &self.args.brute)] {
-            command.extend(text.as_deref().map(|text| format!(" {flag} {}", quoted(text))));
+    /// Says so if an input may be invalid.
+    fn warn_about(&self, input: &[u8]) {
+        let Some(file) = self.source.spec() else { return };
+        if file.is_guess {
+            ui::warning(spec::doubt_about_guess(self.problem));
+        } else if let Err(invalid) = file.spec.check(input) {
+            ui::warning(format!("the generator's input does not follow {}: {invalid}", file.name));
         }
-        command
     }
 }

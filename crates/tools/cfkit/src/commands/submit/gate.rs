@@ -1,5 +1,7 @@
 //! The last check before a submission: the bundle itself, run as Codeforces will run it.
 
+mod full_size;
+
 use std::thread;
 
 use cfkit_bundler::Bundle;
@@ -34,8 +36,9 @@ pub fn judge(problem: &Problem, builds: &Builds) -> Result<()> {
     let judge = problem.judge(&builds.bundle.executable)?;
     let all = verdicts::judge_samples(problem, &judge)?;
     let summary = verdicts::conclude(problem, &all).map_err(|error| blame_bundle_if_alone(problem, error))?;
+    let judge = if is_for_codeforces(problem) { judge.with_crlf() } else { judge };
     if is_for_codeforces(problem) {
-        judge_with_crlf(problem, &judge.with_crlf(), &all)?;
+        judge_with_crlf(problem, &judge, &all)?;
     }
     println!("{summary}");
 
@@ -50,6 +53,7 @@ pub fn judge(problem: &Problem, builds: &Builds) -> Result<()> {
         Some(Err(error)) => ui::note(format!("memory that is never touched was not measured: {}", error.message)),
         None => {}
     }
+    full_size::warn_of_failures(problem, &judge);
     Ok(())
 }
 
