@@ -2,6 +2,7 @@
 
 use cfkit_tests::{Run, Scratch};
 
+const TEMPLATE: &str = include_str!("../../crates/tools/cfkit/templates/stress.rs");
 const SPEC: &str = "p/samples/spec.txt";
 const MAIN: &str = "p/src/main.rs";
 const BRUTE: &str = "p/brute.rs";
@@ -130,10 +131,11 @@ fn submit_warns_of_a_full_size_failure_and_goes_on() {
 #[test]
 fn cargo_test_compares_once_there_is_a_spec() {
     let scratch = Scratch::with_brute_force();
-    scratch.write("p/tests/stress.rs", "#[test]\nfn agrees() { cfkit_stress::problem!().brute_force_if_any() }");
-    scratch.edit(MAIN, RIGHT, "a[0]");
-    scratch.cargo(&["test", "--test", "stress"]).exits(0);
+    scratch.write("p/tests/stress.rs", TEMPLATE);
+    scratch.edit(MAIN, RIGHT, &format!("if n == 2 {{ a[0] }} else {{ {RIGHT} }}"));
+    scratch.write("p/samples/2.out", "");
+    scratch.cargo(&["test", "--test", "stress"]).exits(0).says("2.out is not used");
     scratch.write(SPEC, "tests:1..1e4; n:1..2e5; a[n]:1..1e9");
     scratch.cargo(&["test", "--test", "stress"]).exits(101).says("input:\n  1\n  2\n  1 2\n");
-    assert_eq!(scratch.list("p/samples"), ["1.in", "1.out", "spec.txt"]);
+    assert_eq!(scratch.list("p/samples"), ["1.in", "1.out", "2.out", "spec.txt"]);
 }

@@ -41,15 +41,20 @@ pub fn check_samples(problem: &Problem, file: &SpecFile) -> Result<usize> {
 }
 
 pub fn guess(problem: &Problem) -> Result<SpecFile> {
-    let samples = samples_as_inputs(problem)?;
-    SpecFile::guess(&samples).ok_or_else(|| {
-        let name = problem.arguments();
-        let message = match samples.is_empty() {
-            true => format!("{name} has no spec, and no samples to guess one from"),
-            false => format!("{name} has no spec, and its samples do not settle one"),
-        };
-        Error::setup(message, format!("describe the input in {}, as in\n{EXAMPLE}", ui::path(&path(problem))))
-    })
+    let samples = problem.samples()?;
+    let lack = if problem.settings().is_ok_and(|settings| settings.interactive) {
+        "the samples of an interactive problem do not show what its interactor reads"
+    } else if samples.is_empty() {
+        "no samples to guess one from"
+    } else if let Some(guess) = SpecFile::guess(&samples) {
+        return Ok(guess);
+    } else {
+        "its samples do not settle one"
+    };
+    Err(Error::setup(
+        format!("{} has no spec, and {lack}", problem.arguments()),
+        format!("describe the input in {}, as in\n{EXAMPLE}", ui::path(&path(problem))),
+    ))
 }
 
 /// `spec.txt`, or else a guess. A guess is shown, so that the user can see whether it is wrong.

@@ -1,6 +1,7 @@
 //! What a problem's tests call. A check that fails panics, as `assert!` does.
 
 use std::fmt::Display;
+use std::io::{self, Write};
 use std::panic;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -63,7 +64,7 @@ impl Problem {
     pub fn samples(&self) {
         if !serve::is_driven() {
             let folder = Sample::folder(self.folder, self.binary);
-            let accepted = self.judge_all(set_up(Sample::all(&folder)));
+            let accepted = self.judge_all(samples_in(&folder));
             assert!(accepted, "{} has no sample with an answer\nhelp: add 1.in and 1.out to it", folder.display());
         }
     }
@@ -74,7 +75,7 @@ impl Problem {
         if serve::is_driven() {
             return;
         }
-        let samples = set_up(Sample::all(&Sample::folder(self.folder, self.binary)));
+        let samples = samples_in(&Sample::folder(self.folder, self.binary));
         if !self.lacks_interactor() && !samples.is_empty() {
             self.judge_all(samples);
         }
@@ -256,6 +257,17 @@ impl<T: Display> Stress<'_, T> {
             None => None,
         }
     }
+}
+
+/// Warns of files that look like samples and are not read.
+#[track_caller]
+fn samples_in(folder: &Path) -> Vec<Sample> {
+    for path in set_up(Sample::unused_files(folder)) {
+        // The test harness would hide what `eprintln!` prints in a test that passes.
+        let _ =
+            writeln!(io::stderr(), "warning: {} is not used; a sample is one NAME.in and one NAME.out", path.display());
+    }
+    set_up(Sample::all(folder))
 }
 
 #[track_caller]
