@@ -68,6 +68,12 @@ pub fn relocate(index: &Index<'_>, reachable: &Reachable) -> Result<Plan> {
     for (limit, default) in LIMITS {
         raise_limit(index, limit, default, &mut plan);
     }
+    // The libraries are inside the solution now, and expect the usual prelude.
+    for attribute in index.crates()[&SOLUTION].attributes.iter().filter(|_| !plan.modules.is_empty()) {
+        if matches!(attribute.at(0), "no_implicit_prelude" | "no_std") {
+            plan.edits.insert(attribute[0].id, Edit::Text("allow()".into()));
+        }
+    }
     Ok(plan)
 }
 

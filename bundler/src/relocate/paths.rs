@@ -63,13 +63,17 @@ impl Relocator<'_, '_> {
     }
 
     fn path(&mut self, path: &Path, resolution: &Resolution, place: &Place) {
-        if let Some(start) = self.new_start(path, resolution, place) {
-            self.restart(path, start);
+        match self.new_start(path, resolution, place) {
+            Some(start) => self.restart(path, start),
+            None if path.is_bare() => {}
+            None => self.leave(path),
         }
     }
 
     fn import(&mut self, node: NodeId, import: &Import, resolution: &Resolution) {
-        let Some(mut start) = self.new_start(&import.path, resolution, &self.index[node].place) else { return };
+        let Some(mut start) = self.new_start(&import.path, resolution, &self.index[node].place) else {
+            return self.leave(&import.path);
+        };
         // `use kit;` must go on binding that name.
         if let ([only], ImportForm::Name) = (&import.path.segments[..], import.form)
             && !self.index[node].tokens.iter().any(|token| token.is("self"))
@@ -84,6 +88,13 @@ impl Relocator<'_, '_> {
         self.edits.respell(&path.segments[0], start);
         if let Some(colons) = &path.leading_colons {
             self.edits.respell(colons, "");
+        }
+    }
+
+    /// Another expansion of the same tokens may need an edit, which must not spread to this one.
+    fn leave(&mut self, path: &Path) {
+        for token in path.leading_colons.iter().chain([&path.segments[0]]).filter(|token| token.in_macro) {
+            self.edits.record(token, Edit::Unchanged);
         }
     }
 
@@ -187,7 +198,7 @@ impl Relocator<'_, '_> {
         let is_hidden = place.krate != SOLUTION && self.index.crates()[&SOLUTION].trailing_macros.contains(name.name());
         match (self.new_start(&call.path, resolution, place), resolution.start) {
             (Some(start), _) => self.restart(&call.path, start),
-            _ if !call.path.is_bare() => {}
+            _ if !call.path.is_bare() => self.leave(&call.path),
             (None, Start::Unknown) if is_hidden => self.edits.respell(name, format!("::std::{}", name.text)),
             (None, Start::InScope) if is_hidden => self.edits.respell(name, format!("self::{}", name.text)),
             _ if name.site.is_some() => self.edits.record(name, Edit::Unchanged),

@@ -79,9 +79,9 @@ impl Loader<'_, '_> {
         let own_attributes: Vec<&[Token]> = inner_attributes(file.inner()).collect();
         self.index.loaded(place.krate).attributes = own_attributes.iter().map(|it| it[2].inner().to_vec()).collect();
         if place.krate != SOLUTION {
-            // A module can have none of a crate's attributes but `cfg`.
-            let cfgs = own_attributes.iter().filter(|attribute| attribute[2].inner().at(0) == "cfg");
-            let mut tokens: Vec<Token> = cfgs.copied().flatten().cloned().collect();
+            // Of a crate's attributes, a module needs only these. Most of the others it cannot have.
+            let is_needed = |attribute: &&[Token]| matches!(attribute[2].inner().at(0), "cfg" | "no_implicit_prelude");
+            let mut tokens: Vec<Token> = own_attributes.iter().copied().filter(is_needed).flatten().cloned().collect();
             tokens.extend_from_slice(&file.inner()[3 * own_attributes.len()..]);
             if let Some(code) = known::rand::addition(krate) {
                 tokens.extend(self.index.sources.snippet(code, file.id)?);
