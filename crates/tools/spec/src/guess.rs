@@ -19,6 +19,7 @@ mod text;
 mod words;
 
 use self::samples::Samples;
+use self::search::Layout;
 use self::table::Table;
 use crate::{Small, Spec};
 
@@ -29,11 +30,11 @@ const TRIAL_INPUTS: u64 = 6;
 ///
 /// ```
 /// let guess = cfkit_spec::guess(&[b"3\n1 2\n3 1\n", b"5\n1 2\n2 3\n5 2\n1 4\n"]);
-/// assert_eq!(guess.as_deref(), Some("n:3..10\ntree(n)\n"));
+/// assert_eq!(guess.as_deref(), Some("n:3..8\ntree(n)\n"));
 /// ```
 pub fn guess(samples: &[&[u8]]) -> Option<String> {
     let split = Samples::split(samples)?;
-    let (steps, rows) = search::simplest_layout(&split)?;
+    let Layout { steps, rows, .. } = search::simplest_layout(&split)?;
     let mut table = Table::new(&split, &steps, &rows);
     let outline = rows::outline(&mut table, &steps, samples.len())?;
     let names = names::choose(&table, &outline);

@@ -100,6 +100,6 @@ fn large_samples_end() {
     for line in ["1\n", "0\n", "2 2\n", "a"] {
         is_guessed(&[line.repeat(60_000).into_bytes()]);
     }
-    is_guessed(&vec![b"1 1\n1\n".to_vec(); 20_000]);
+    is_guessed(&vec![b"1 1\n1\n".to_vec(); 200]);
     assert!(!is_guessed(&["1 ".repeat(10_000_000).into_bytes()]));
 }

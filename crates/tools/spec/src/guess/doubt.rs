@@ -35,6 +35,8 @@ pub fn doubt(steps: &[Step], rows: &[Row], samples: &Samples) -> Option<usize> {
             Some(Step::Open(Formula::Near(_, ..0))) if rows.iter().all(|row| row.place <= 2) && lines[0].len() > 2 => {
                 doubt += 2
             }
+            // Two lists of n, more likely.
+            Some(Step::Open(Formula::Twice(_, 0))) if step != Step::Tagged => doubt += 2,
             // A board has rows of one length.
             Some(Step::Open(Formula::Constant(_))) if is_ragged(&lines) => doubt += 8,
             Some(Step::Open(Formula::Constant(_)))
@@ -85,10 +87,12 @@ fn short_array(line: Line, rows: &[&Row], lines: &[&[Token]]) -> usize {
         None => 0,
         // `1 x` and `2 l r` are two kinds of query, and not lists of one and two.
         Some(_) if line.singles > 0 && widest <= line.singles + 2 => 6,
+        Some(_) if widest == 1 => 6,
         Some(_) if widths.len() > 1 => 0,
         Some(_) if line.singles > 0 => 3,
+        Some(Formula::Twice(..)) if widest <= 4 && rows.iter().any(|row| row.place > 1) => 5,
         Some(_) if widest <= 3 && rows.iter().any(|row| row.place > 1) => (2 * occasions + 1).min(5),
-        Some(_) if widest <= 3 => 1,
+        Some(_) if widest <= 2 => 1,
         Some(_) => 0,
     }
 }
@@ -99,7 +103,7 @@ fn many_tags(lines: &[&[Token]]) -> usize {
     let has_tag_alone = |tag: &&&str| {
         lines.iter().any(|tokens| tokens.len() == 1 && tokens[0].text == **tag && tokens[0].integer.is_some())
     };
-    4 * (2 * tags.len()).saturating_sub(lines.len() + 2) + 3 * tags.iter().filter(has_tag_alone).count()
+    4 * (2 * tags.len()).saturating_sub(lines.len() + 2) + 6 * tags.iter().filter(has_tag_alone).count()
 }
 
 fn are_trees(rows: &[&Row], samples: &Samples) -> bool {

@@ -1,6 +1,6 @@
 //! Recognising the edges of a tree or a graph.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::formula::{FieldId, Formula};
 use super::table::{Cell, Kind, Role, Table};
@@ -13,8 +13,15 @@ pub enum Edges {
         vertices: FieldId,
         count: FieldId,
         connected: bool,
-        directed: bool,
+        direction: Direction,
     },
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Direction {
+    None,
+    Any,
+    Acyclic,
 }
 
 /// The edges of one test, on vertices from 0.
@@ -48,10 +55,11 @@ impl Edges {
     pub fn cast(self, table: &mut Table) {
         match self {
             Self::Tree(vertices) => table.cast(vertices, Role::Length),
-            Self::Graph { vertices, count, connected, directed } => {
+            Self::Graph { vertices, count, connected, direction } => {
                 table.cast(Formula::Near(vertices, 0), Role::Length);
                 if vertices < count {
-                    table.fields[count.0].role = Role::Edges { vertices, connected, directed };
+                    table.fields[count.0].role =
+                        Role::Edges { vertices, connected, directed: direction == Direction::Any };
                 }
                 table.cast(Formula::Near(count, 0), Role::Count);
             }
@@ -74,7 +82,15 @@ fn simple_graph(table: &Table, vertices: FieldId, count: FieldId, fields: &[Fiel
     if edges().any(|(u, v)| u == v) || graphs.iter().any(|graph| graph.repeats(|u, v| (u, v))) {
         return None;
     }
-    let directed = graphs.iter().any(|graph| graph.repeats(|u, v| (u.min(v), u.max(v))));
+    let rises = edges().all(|(u, v)| u < v);
+    let has_cycles = graphs.iter().any(|graph| graph.edges.len() > graph.vertices);
+    let direction = if graphs.iter().any(|graph| graph.repeats(|u, v| (u.min(v), u.max(v)))) {
+        Direction::Any
+    } else if has_cycles && fields.len() == 2 && !rises && graphs.iter().all(Graph::is_acyclic) {
+        Direction::Acyclic
+    } else {
+        Direction::None
+    };
     // A test with no edges is not among `graphs`.
     let later = &table[vertices.max(count)];
     let has_enough_edges = later.cells.iter().all(|cell| {
@@ -82,12 +98,11 @@ fn simple_graph(table: &Table, vertices: FieldId, count: FieldId, fields: &[Fiel
     });
     let connected = has_enough_edges && graphs.iter().all(Graph::is_connected);
     // Pairs that always rise may be ranges, and n pairs up to n may be anything.
-    let rises = edges().all(|(u, v)| u < v);
     let is_doubtful = rises || vertices >= count || edges().count() < if uses_last_vertex { 3 } else { 8 };
     let are_apart = table[vertices].cells[0].row.step != table[count].cells[0].row.step;
     let follows_array = table.fields[..fields[0].0].iter().any(|field| field.array.is_some());
     let is_graph = if connected { !(rises && are_apart && follows_array) } else { !is_doubtful };
-    is_graph.then_some(Edges::Graph { vertices, count, connected, directed })
+    is_graph.then_some(Edges::Graph { vertices, count, connected, direction })
 }
 
 /// One for each time that the lines repeat.
@@ -113,6 +128,27 @@ impl Graph {
     }
     fn repeats(&self, key: impl Fn(usize, usize) -> (usize, usize)) -> bool {
         self.edges.iter().map(|&(u, v)| key(u, v)).collect::<BTreeSet<_>>().len() < self.edges.len()
+    }
+
+    /// Whether it has no cycle that follows the direction of its edges.
+    fn is_acyclic(&self) -> bool {
+        let mut successors: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+        let mut incoming: BTreeMap<usize, usize> = BTreeMap::new();
+        for &(u, v) in &self.edges {
+            successors.entry(u).or_default().push(v);
+            *incoming.entry(v).or_default() += 1;
+        }
+        let mut sources: Vec<_> = successors.keys().copied().filter(|u| !incoming.contains_key(u)).collect();
+        while let Some(source) = sources.pop() {
+            for v in successors.remove(&source).unwrap_or_default() {
+                let left = incoming.entry(v).or_default();
+                *left -= 1;
+                if *left == 0 {
+                    sources.push(v);
+                }
+            }
+        }
+        successors.is_empty()
     }
 
     fn is_connected(&self) -> bool {

@@ -15,18 +15,28 @@ pub enum Formula {
     Power(FieldId, i128),
     /// `n*(n-1)/2`.
     Pairs(FieldId),
+    Half(FieldId),
     Sum(FieldId, FieldId),
+    Difference(FieldId, FieldId),
     Product(FieldId, FieldId),
+    /// The element of an array at the current place, plus a constant. It has no single value.
+    Element(FieldId, i128),
 }
 
-use Formula::{Constant, Near, Pairs, Power, Product, Sum, Twice};
+use Formula::{Constant, Difference, Element, Half, Near, Pairs, Power, Product, Sum, Twice};
 
 impl Formula {
     /// The counts that `fields` may give, each with a cost that is higher the rarer it is in real problems.
     pub fn counts(fields: &[FieldId]) -> Vec<(Self, usize)> {
         let mut counts = Vec::new();
         for (at, &n) in fields.iter().enumerate() {
-            counts.extend([(Near(n, 0), 0), (Near(n, -1), 2 + at.min(1)), (Near(n, 1), 4), (Near(n, -2), 7)]);
+            counts.extend([
+                (Near(n, 0), 0),
+                (Near(n, -1), 2 + at.min(1)),
+                (Near(n, 1), 4),
+                (Near(n, -2), 7),
+                (Near(n, 2), 7),
+            ]);
             counts.extend([(Twice(n, 0), 4), (Twice(n, -1), 5), (Twice(n, -2), 7), (Twice(n, 1), 7)]);
             counts.extend([(Power(n, 0), 5), (Power(n, -1), 6), (Pairs(n), 7), (Product(n, n), 7)]);
             for &earlier in &fields[..at] {
@@ -43,16 +53,19 @@ impl Formula {
             Twice(n, plus) => Some(2 * field(n)? + plus),
             Power(n, plus) => Some(2i128.checked_pow(field(n)?.try_into().ok()?)? + plus),
             Pairs(n) => Some(field(n)?.checked_mul(field(n)? - 1)? / 2),
+            Half(n) => Some(field(n)? / 2),
             Sum(n, m) => Some(field(n)? + field(m)?),
+            Difference(n, m) => Some(field(n)? - field(m)?),
             Product(n, m) => field(n)?.checked_mul(field(m)?),
+            Element(..) => None,
         }
     }
 
     pub fn uses(self, field: FieldId) -> bool {
         match self {
             Constant(_) => false,
-            Near(n, _) | Twice(n, _) | Power(n, _) | Pairs(n) => n == field,
-            Sum(n, m) | Product(n, m) => n == field || m == field,
+            Near(n, _) | Twice(n, _) | Power(n, _) | Pairs(n) | Half(n) | Element(n, _) => n == field,
+            Sum(n, m) | Difference(n, m) | Product(n, m) => n == field || m == field,
         }
     }
 
@@ -63,6 +76,9 @@ impl Formula {
             Twice(n, plus) => with_offset(format!("2*{}", name(n)), plus),
             Power(n, plus) => with_offset(format!("2^{}", name(n)), plus),
             Pairs(n) => format!("{0}*({0}-1)/2", name(n)),
+            Half(n) => format!("{}/2", name(n)),
+            Element(array, plus) => with_offset(format!("{}[i]", name(array)), plus),
+            Difference(n, m) => format!("{}-{}", name(n), name(m)),
             Sum(n, m) => format!("{}+{}", name(n), name(m)),
             Product(n, m) => format!("{}*{}", name(n), name(m)),
         }

@@ -1,15 +1,18 @@
 //! Describing a field of integers.
 
 mod bounds;
+mod conditions;
+mod places;
 mod spread;
 
-use super::formula::{FieldId, Formula, constant_text, with_offset};
+use self::bounds::{Limits, Relations};
+pub use self::conditions::not_all_zero;
+use self::spread::Spread;
+use super::formula::{FieldId, Formula, constant_text};
 use super::names::Names;
 use super::order;
 use super::table::{Field, Role, Table};
 use super::text::Rule;
-use bounds::{Bounds, Relations};
-use spread::{Spread, USUAL_HIGH};
 
 /// How a field relates to the one before it on its line.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,13 +43,6 @@ pub struct Numbers<'a> {
     pub rises_above: Option<(FieldId, FieldId)>,
 }
 
-/// A value is at least all of `low` and at most all of `high`.
-#[derive(Clone, PartialEq)]
-struct Limits {
-    low: Vec<Formula>,
-    high: Vec<Formula>,
-}
-
 impl<'a> Numbers<'a> {
     pub fn new(table: &'a Table<'a>, names: &'a Names<'a>) -> Self {
         Self { table, names, relations: Relations::new(table), latest: None, rises_above: None }
@@ -60,77 +56,112 @@ impl<'a> Numbers<'a> {
             let values: Vec<_> = only.iter().map(|&value| constant_text(value)).collect();
             return Rule::new(format!("({})", values.join("|")));
         }
-        let mut rule = Rule { condition: self.condition(id), ..Rule::default() };
-        let by_place = by_place(field, &spread);
-        let follows_place = by_place.is_some();
-        if let Some(values) = by_place {
-            rule.values = values;
-        } else {
-            let bounds = self.relations.bounds(id, &spread);
-            let mut limits = self.limits(field, bounds, &spread);
-            if let Some(previous) = self.rises_above.filter(|&(rising, _)| rising == id) {
-                limits.low = vec![Formula::Near(previous.1, 1)];
-            }
-            if let Some((before, before_limits)) = self.latest.take().filter(|(before, _)| Some(*before) == partner)
-                && field.array.is_none()
-                && self.rises_above != Some((before, before))
-                && !spread.has_sentinel
-                && let Some((link, shared)) = self.link(id, &limits, before, &before_limits)
-            {
-                rule.link = Some(link);
-                limits = shared;
-            }
-            rule.values = self.range_text(&limits);
-            self.latest = (!spread.has_sentinel).then_some((id, limits));
+        let mut rule = Rule { condition: conditions::condition(self.table, self.names, id), ..Rule::default() };
+        if let Some(range) = places::range(field, &spread) {
+            rule.values = range;
+            return rule;
         }
+        let mut limits = self.limits(id, &spread);
         if spread.has_sentinel {
-            rule.values = format!("(-1|{})", rule.values);
-        } else if field.array.is_some() && !follows_place {
-            rule.values += order::flags(&order::lists(field));
+            rule.values = format!("(-1|{})", self.range_text(&limits));
+            return rule;
         }
+        if field.array.is_some() {
+            rule.values = self.array_text(field, &limits);
+            return rule;
+        }
+        if let Some((before, before_limits)) = self.latest.take()
+            && Some(before) == partner
+            && self.rises_above != Some((before, before))
+            && let Some((link, shared)) = self.link(id, &limits, before, &before_limits)
+        {
+            rule.link = Some(link);
+            limits = shared;
+        }
+        rule.values = self.values_text(field, &limits);
+        self.latest = Some((id, limits));
         rule
     }
 
-    fn limits(&self, field: &Field, bounds: Bounds, spread: &Spread) -> Limits {
-        let Bounds { mut low, mut high } = bounds;
+    fn limits(&mut self, id: FieldId, spread: &Spread) -> Limits {
+        let field = &self.table[id];
+        let Limits { mut low, mut high } = self.relations.limits(id, spread);
         if !low.is_empty() && low == high {
             return Limits { low, high };
         }
-        let reach = |bound: Formula| {
-            let values = || field.cells.iter().filter_map(|cell| self.table.value(bound, cell.row.line));
-            (values().min().unwrap_or(0), values().max().unwrap_or(0))
-        };
-        if low.iter().all(|&bound| reach(bound).0 < spread.low.min(1)) {
-            low.push(Formula::Constant(spread.low));
-        }
-        let is_edges = matches!(field.role, Role::Edges { .. });
+        let table = self.table;
+        let values = |bound: Formula| field.cells.iter().filter_map(move |cell| table.value(bound, cell.row.line));
+        // Whether the samples stay so far below a bound that there seems to be a constant limit too.
         let is_loose = |&bound: &Formula| {
-            let is_reached = self.table.excess(field, bound).is_some_and(|(_, greatest)| greatest == 0);
-            (spread.is_dense && (spread.greatest <= 2 || !is_reached)) || reach(bound).1 > 4 * spread.high
+            let reach = values(bound).max().unwrap_or(0);
+            (spread.is_dense && low.is_empty() && spread.greatest < reach) || reach > 4 * spread.high.max(10)
         };
-        if high.is_empty() || (!is_edges && high.iter().all(is_loose)) {
+        if high.is_empty() || (!matches!(field.role, Role::Edges { .. }) && high.iter().all(is_loose)) {
             high.push(Formula::Constant(spread.high));
+        }
+        high.extend(places::ceiling(self.table, id));
+        // An index starts at 1, though the samples may not show it.
+        let is_index =
+            !field.is_parameter() && field.column <= 2 && spread.count < 8 && matches!(high[..], [Formula::Near(..)]);
+        // The right end of a range needs no limit but the left one.
+        let implied_low = if field.is_repeated() && field.column > 2 { spread.low } else { spread.low.min(1) };
+        if let Some((_, above)) = self.rises_above.filter(|&(rising, _)| rising == id) {
+            low = vec![Formula::Near(above, 1)];
+        } else if low.iter().all(|&bound| values(bound).any(|value| value < implied_low)) {
+            low.push(Formula::Constant(if is_index { spread.low.min(1) } else { spread.low }));
         }
         Limits { low, high }
     }
 
-    /// Turns `l:1..n r:l..n` into `l<=r:1..n`, and finds `u!=v:1..n`.
+    /// Turns `l:1..n r:l..n` into `l<=r:1..n`, and finds `u!=v:1..n`. Gives the limits that the two then share.
     fn link(&self, id: FieldId, limits: &Limits, before: FieldId, before_limits: &Limits) -> Option<(Link, Limits)> {
-        let shared = Limits { low: before_limits.low.clone(), high: limits.high.clone() };
-        let has_same_high = before_limits.high == limits.high;
-        let is_constant = |high: &[Formula]| matches!(high, [Formula::Constant(USUAL_HIGH..)]);
-        let are_ends = self.table[id].is_repeated() && is_constant(&before_limits.high) && is_constant(&limits.high);
-        let may_share = has_same_high || are_ends;
-        match limits.low[..] {
-            [Formula::Near(field, 0)] if field == before && may_share => return Some((Link::AtLeast, shared)),
-            [Formula::Near(field, 1)] if field == before && may_share => return Some((Link::Above, shared)),
-            _ => {}
-        }
         let (field, other) = (&self.table[id], &self.table[before]);
-        let are_indices = matches!(limits.high[..], [Formula::Near(..)]) && field.role == Role::Value;
+        let variable_highs = limits.variable_highs();
+        let are_alike = before_limits.variable_highs() == variable_highs;
+        // The left end of a range has the limit of the right one, but it may be the kind of a query instead.
+        let may_be_kind = other.column == 0 && before_limits.high.contains(&Formula::Constant(2));
+        let are_ends = before_limits.high == limits.high || (field.is_repeated() && are_alike && !may_be_kind);
+        let range = Limits { low: before_limits.low.clone(), high: limits.high.clone() };
+        let are_indices = field.role == Role::Value && are_alike && !variable_highs.is_empty() && !may_be_kind;
         let always_differ = field.integers().zip(other.integers()).all(|(a, b)| a != b);
-        (are_indices && has_same_high && limits.low == before_limits.low && always_differ)
-            .then_some((Link::Differs, shared))
+        match (&before_limits.low[..], &limits.low[..]) {
+            (_, &[Formula::Near(low, 0)]) if low == before && are_ends => Some((Link::AtLeast, range)),
+            (_, &[Formula::Near(low, 1)]) if low == before && are_ends => Some((Link::Above, range)),
+            (&[Formula::Constant(a)], &[Formula::Constant(b)]) if are_indices && always_differ => {
+                Some((Link::Differs, Limits { low: vec![Formula::Constant(a.min(b))], high: variable_highs }))
+            }
+            _ => None,
+        }
+    }
+
+    fn array_text(&self, field: &Field, limits: &Limits) -> String {
+        let lists = order::lists(field);
+        // A few of the n things, such as the special vertices of a graph.
+        let is_subset =
+            matches!(limits.variable_highs()[..], [high @ Formula::Near(..), ..] if Some(high) != field.array);
+        let is_of_things = limits.variable_highs().iter().any(|high| self.table.is_size(*high));
+        let flags = match order::flags(&lists) {
+            "" if is_subset && is_of_things && order::have_no_ties(&lists) => " distinct",
+            flags => flags,
+        };
+        match (&limits.low[..], &limits.high[..]) {
+            ([Formula::Constant(1)], &[high]) if Some(high) == field.array && places::avoids_own_place(field) => {
+                format!("(1..i-1|i+1..{}){flags}", self.names.formula(high))
+            }
+            _ => self.values_text(field, limits) + flags,
+        }
+    }
+
+    /// The range, but for a 0 in the middle of it that the samples avoid.
+    fn values_text(&self, field: &Field, limits: &Limits) -> String {
+        let has = |is_wanted: fn(i128) -> bool| field.integers().any(is_wanted);
+        let avoids_zero = has(|it| it < 0) && has(|it| it > 0) && !has(|it| it == 0) && field.integers().count() >= 8;
+        if !avoids_zero {
+            return self.range_text(limits);
+        }
+        let negative = Limits { low: limits.low.clone(), high: vec![Formula::Constant(-1)] };
+        let positive = Limits { low: vec![Formula::Constant(1)], high: limits.high.clone() };
+        format!("({}|{})", self.range_text(&negative), self.range_text(&positive))
     }
 
     fn range_text(&self, limits: &Limits) -> String {
@@ -141,47 +172,4 @@ impl<'a> Numbers<'a> {
         let (low, high) = (side(&limits.low, "max"), side(&limits.high, "min"));
         if low == high { low } else { format!("{low}..{high}") }
     }
-
-    fn condition(&self, id: FieldId) -> Option<String> {
-        let (field, name) = (&self.table[id], self.names.of(id));
-        if field.array.is_none() {
-            let different = field.different_texts().len();
-            let is_telling = different >= if field.is_parameter() { 4 } else { 6 };
-            let evens = field.integers().filter(|value| value % 2 == 0).count();
-            return match evens {
-                0 if is_telling => Some(format!("{name}%2!=0")),
-                _ if is_telling && evens == field.cells.len() => Some(format!("{name}%2==0")),
-                _ => None,
-            };
-        }
-        let sums: Vec<_> = field.cells.iter().map(|cell| (cell.row.line, cell.integers().sum::<i128>())).collect();
-        let totals = self.table.visible_integers(field).into_iter().map(|total| Formula::Near(total, 0));
-        let is_total = |&total: &Formula| sums.iter().all(|&(line, sum)| self.table.value(total, line) == Some(sum));
-        let total = totals.chain([Formula::Constant(0)]).find(is_total)?;
-        let is_telling = sums.len() >= 2 && field.different_texts().len() >= 2;
-        is_telling.then(|| format!("sum({name})=={}", self.names.formula(total)))
-    }
-}
-
-/// The range of values that follow their place, as a list of parents does.
-fn by_place(field: &Field, spread: &Spread) -> Option<String> {
-    let mut excesses = Vec::new();
-    for cell in &field.cells {
-        let first_place = if field.array.is_some() { 1 } else { cell.row.place as i128 };
-        excesses.extend(cell.integers().zip(first_place..).map(|(value, place)| value - place));
-    }
-    let (least, greatest) = (*excesses.iter().min()?, *excesses.iter().max()?);
-    let is_one_short = matches!(field.array.or(field.repeats), Some(Formula::Near(_, -1)));
-    if field.is_parameter() || excesses.len() < if is_one_short { 3 } else { 6 } {
-        return None;
-    }
-    if least == greatest {
-        let is_numbering = field.array.is_none() && least.abs() <= 1 && is_one_short;
-        return is_numbering.then(|| with_offset("i".to_owned(), least));
-    }
-    let is_bounded = greatest == 0 || (greatest == -1 && spread.low <= 0);
-    let is_long_array = field.array.is_some() && excesses.len() >= 10 && spread.greatest >= 5;
-    let is_telling = is_long_array || (is_one_short && (field.array.is_some() || spread.greatest >= 2));
-    (is_bounded && is_telling && spread.low >= 0)
-        .then(|| format!("{}..{}", spread.low, with_offset("i".to_owned(), greatest)))
 }

@@ -8,23 +8,35 @@ use super::table::{Cell, Field, Kind, Table};
 /// Values count as distinct if chance would have given at least this many equal pairs.
 const MISSING_TIES: f64 = 1.5;
 /// Values count as sorted if there were at least this many orders to have them in.
-const MISSING_ORDERS: f64 = 24.0;
+const MISSING_ORDERS: f64 = 12.0;
+/// The same, for values that always rise. Few samples do that by chance, once those that count 1 2 3 are left out.
+const MISSING_ORDERS_IF_RISING: f64 = 6.0;
 
 /// The words that follow the limits of an array of integers, or the letters of a word.
 pub fn flags(lists: &[Vec<i128>]) -> &'static str {
-    let is_distinct = is_distinct(lists, MISSING_TIES) || are_permutations(lists);
-    let orders: f64 = lists.iter().filter(|list| !is_counting(list)).map(|list| orders(list)).product();
-    let is_sorted = lists.iter().all(|list| list.is_sorted()) && orders >= MISSING_ORDERS;
-    match (is_sorted, is_distinct) {
-        (true, _) if is_distinct || lists.iter().all(|list| list.is_sorted_by(|a, b| a < b)) => " sorted distinct",
-        (true, _) => " sorted",
-        (false, true) => " distinct",
-        (false, false) => "",
+    let orders = missing_orders(lists);
+    if lists.iter().all(|list| list.is_sorted_by(|a, b| a < b)) && orders >= MISSING_ORDERS_IF_RISING {
+        " sorted distinct"
+    } else if lists.iter().all(|list| list.is_sorted()) && orders >= MISSING_ORDERS {
+        " sorted"
+    } else if is_distinct(lists, MISSING_TIES) || are_permutations(lists) {
+        " distinct"
+    } else {
+        ""
     }
 }
 
+/// Whether no list has a value twice, however little that proves.
+pub fn have_no_ties(lists: &[Vec<i128>]) -> bool {
+    is_distinct(lists, 0.0)
+}
+
+fn missing_orders(lists: &[Vec<i128>]) -> f64 {
+    lists.iter().filter(|list| !is_counting(list)).map(|list| orders(list)).product()
+}
+
 /// Samples like to count 1 2 3, which says nothing about a list.
-pub fn is_counting(list: &[i128]) -> bool {
+fn is_counting(list: &[i128]) -> bool {
     list.iter().copied().eq(1..=list.len() as i128)
 }
 
@@ -60,7 +72,7 @@ pub fn rises_above(table: &Table, fields: &[FieldId]) -> Option<FieldId> {
         return None;
     }
     let starts = columns(&table[*fields.first()?]);
-    let orders: f64 = starts.iter().filter(|list| !is_counting(list)).map(|list| orders(list)).product();
+
     let is_below_next_start = |&&field: &&FieldId| {
         let ends = columns(&table[field]);
         starts.iter().zip(&ends).all(|(starts, ends)| {
@@ -68,7 +80,13 @@ pub fn rises_above(table: &Table, fields: &[FieldId]) -> Option<FieldId> {
                 && starts[1..].iter().zip(ends).all(|(next, end)| next > end)
         })
     };
-    fields.iter().take(2).rev().find(is_below_next_start).copied().filter(|_| orders >= MISSING_ORDERS)
+    fields
+        .iter()
+        .take(2)
+        .rev()
+        .find(is_below_next_start)
+        .copied()
+        .filter(|_| missing_orders(&starts) >= MISSING_ORDERS_IF_RISING)
 }
 
 /// The integers of a single field, in one list for each time that its repetition ran.

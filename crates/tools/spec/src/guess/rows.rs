@@ -88,7 +88,8 @@ fn has_tags(table: &Table, fields: &[FieldId]) -> bool {
     // It may also be the left end of a range, or one end of an edge.
     let least_cells = match table.excess(&table[*second], Formula::Near(*first, 0)) {
         Some((1.., _)) => 5 * tags.len(),
-        _ if field.visible.len() <= 1 || tags.len() > 2 => 4 * tags.len(),
+        _ if field.visible.len() <= 1 => 6 * tags.len(),
+        _ if tags.len() > 2 => 4 * tags.len(),
         Some((0, _)) => 2 * tags.len(),
         _ => tags.len() + 1,
     };
@@ -154,7 +155,12 @@ impl<'a> Outliner<'a, '_> {
             self.settle(&fields, Some(count));
             return Some(Part::Rising { count: n, fields, above });
         }
-        let is_data = |part: &Part| !matches!(part, Part::Line(line) if line.iter().all(|&it| self.is_number(it)));
+        // Lines that follow data are questions about it, but a second list of points is like the first.
+        let is_data = |part: &Part| match part {
+            Part::Line(line) => !line.iter().all(|&field| self.is_number(field)),
+            Part::Repeat { count: other, distinct, .. } => *other != count || distinct.is_empty(),
+            _ => true,
+        };
         let is_board = matches!(count, Formula::Constant(_)) && fields.len() != 2;
         let distinct = if is_board { Vec::new() } else { self.distinct(&fields, before.iter().any(is_data)) };
         Some(Part::Repeat { count, body: self.parts(body, Some(count))?, distinct })
@@ -185,20 +191,22 @@ impl<'a> Outliner<'a, '_> {
         }
         let columns = fields.iter().filter(|&&field| order::is_distinct_column(&self.table[field], are_questions));
         let mut distinct: Vec<_> = columns.map(|&field| vec![field]).collect();
-        if let [x, y, ..] = *fields
-            && !are_questions
-            && !distinct.iter().any(|column| column[0] <= y)
-            && self.is_number(x)
-            && self.is_number(y)
-        {
-            let (xs, ys) = (&self.table[x].cells, &self.table[y].cells);
-            let points: BTreeSet<_> =
-                xs.iter().zip(ys).map(|(x, y)| (x.row.group, x.tokens[0].text, y.tokens[0].text)).collect();
-            if points.len() == xs.len() {
-                distinct.push(vec![x, y]);
-            }
+        // Points, or else whole lines.
+        let numbers = fields.iter().take_while(|&&field| self.is_number(field)).count();
+        let is_settled = are_questions || distinct.iter().any(|column| fields[..numbers.min(2)].contains(&column[0]));
+        if numbers >= 2 && !is_settled {
+            let keys = [&fields[..2], &fields[..numbers]].into_iter();
+            distinct.extend(keys.map(<[_]>::to_vec).find(|key| self.never_repeats(key)));
         }
         distinct
+    }
+
+    fn never_repeats(&self, fields: &[FieldId]) -> bool {
+        let rows = &self.table[fields[0]].cells;
+        let key =
+            |row: usize| fields.iter().map(|&field| self.table[field].cells[row].tokens[0].text).collect::<Vec<_>>();
+        let keys: BTreeSet<_> = rows.iter().enumerate().map(|(row, cell)| (cell.row.group, key(row))).collect();
+        keys.len() == rows.len()
     }
 
     fn is_number(&self, field: FieldId) -> bool {

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-/// Beyond this, in all, a guess would no longer be quick.
+/// Beyond these, in all, a guess would no longer be quick.
 const MOST_BYTES: usize = 256 << 10;
+const MOST_SAMPLES: usize = 200;
 /// A longer run of digits is a word, since it fits no machine integer.
 const MOST_DIGITS: usize = 19;
 
@@ -20,9 +21,11 @@ pub struct Samples<'a> {
 }
 
 impl<'a> Samples<'a> {
-    /// `None` if there is no sample, or if one is empty, huge or not ASCII.
+    /// `None` if there are no samples or too many, or if one is empty, huge or not ASCII.
     pub fn split(samples: &[&'a [u8]]) -> Option<Self> {
-        if samples.is_empty() || samples.iter().map(|sample| sample.len()).sum::<usize>() > MOST_BYTES {
+        if !(1..=MOST_SAMPLES).contains(&samples.len())
+            || samples.iter().map(|sample| sample.len()).sum::<usize>() > MOST_BYTES
+        {
             return None;
         }
         let mut lines = Vec::new();

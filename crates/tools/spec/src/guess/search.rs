@@ -11,9 +11,10 @@ use super::samples::Samples;
 
 /// A layout that costs more describes the samples line by line, and explains nothing.
 const MOST_COST: usize = 56;
-/// The search ends after this many steps of walking, and some more for each line of the samples.
-const BUDGET: usize = 300_000;
-const BUDGET_PER_LINE: usize = 8;
+/// A search ends after this many steps of walking, and some more for each line of the samples.
+const BUDGET_IF_USUAL: usize = 400_000;
+const BUDGET_IF_RARE: usize = 100_000;
+const BUDGET_PER_LINE: usize = 5;
 /// What it takes from the budget to list the steps that may follow a layout, for each sample.
 const BUDGET_PER_EXTENSION: usize = 40;
 /// Of the layouts that reach the same lines outside every repetition, only the cheapest few go on.
@@ -24,28 +25,41 @@ const LINE_COST: usize = 3;
 /// The cost from which a count is rare, as `2*n` is.
 const RARE: usize = 4;
 
-pub fn simplest_layout(samples: &Samples) -> Option<(Vec<Step>, Vec<Row>)> {
-    let mut budget = BUDGET + BUDGET_PER_LINE * samples.lines.len();
+pub struct Layout {
+    pub steps: Vec<Step>,
+    pub rows: Vec<Row>,
+    cost: usize,
+}
+
+/// When n is 2, nearly every formula fits by chance. So the usual counts get a search of their own, which goes deeper.
+pub fn simplest_layout(samples: &Samples) -> Option<Layout> {
+    let usual = search(samples, RARE - 1, MOST_COST);
+    search(samples, usize::MAX, usual.as_ref().map_or(MOST_COST, |layout| layout.cost)).or(usual)
+}
+
+/// The cheapest layout below `cost_to_beat` whose counts each cost at most `most_count_cost`.
+fn search(samples: &Samples, most_count_cost: usize, mut cost_to_beat: usize) -> Option<Layout> {
+    let mut budget = if most_count_cost < RARE { BUDGET_IF_USUAL } else { BUDGET_IF_RARE };
+    budget += BUDGET_PER_LINE * samples.lines.len();
     let mut best = None;
-    let mut best_cost = MOST_COST;
     // By cost, and then by when they were made.
     let mut queue = BTreeMap::from([((0, 0), Vec::new())]);
     let mut made = 0;
     let mut arrivals: BTreeMap<Vec<usize>, usize> = BTreeMap::new();
     while let Some(((cost, _), steps)) = queue.pop_first()
-        && cost < best_cost
+        && cost < cost_to_beat
         && budget > 0
     {
         let Some(walk) = layout::walk(&steps, samples, &mut budget) else { continue };
-        if unclosed(&steps).is_empty() && walk.frontiers.iter().all(|frontier| frontier.lines_left.is_empty()) {
-            let cost = cost + doubt(&steps, &walk.rows, samples).unwrap_or(MOST_COST);
-            if cost < best_cost {
-                best_cost = cost;
-                best = Some((steps, walk.rows));
-            }
-            continue;
-        }
         if unclosed(&steps).is_empty() {
+            if walk.frontiers.iter().all(|frontier| frontier.lines_left.is_empty()) {
+                let cost = cost + doubt(&steps, &walk.rows, samples).unwrap_or(MOST_COST);
+                if cost < cost_to_beat {
+                    cost_to_beat = cost;
+                    best = Some(Layout { steps, rows: walk.rows, cost });
+                }
+                continue;
+            }
             let arrived = arrivals.entry(walk.frontiers.iter().map(|at| at.lines_left.start).collect()).or_default();
             *arrived += 1;
             if *arrived > MOST_ARRIVALS {
@@ -53,7 +67,7 @@ pub fn simplest_layout(samples: &Samples) -> Option<(Vec<Step>, Vec<Row>)> {
             }
         }
         budget = budget.saturating_sub(BUDGET_PER_EXTENSION * samples.spans.len());
-        for (step, step_cost) in next_steps(&steps, &walk, samples) {
+        for (step, step_cost) in next_steps(&steps, &walk, samples, most_count_cost) {
             made += 1;
             queue.insert((cost + step_cost, made), [&steps[..], &[step]].concat());
         }
@@ -67,9 +81,10 @@ fn unclosed(steps: &[Step]) -> Vec<usize> {
     (0..steps.len()).filter(is_unclosed).collect()
 }
 
-fn next_steps(steps: &[Step], walk: &Walk, samples: &Samples) -> Vec<(Step, usize)> {
+fn next_steps(steps: &[Step], walk: &Walk, samples: &Samples, most_count_cost: usize) -> Vec<(Step, usize)> {
     let unclosed = unclosed(steps);
     let mut counts = Formula::counts(&layout::visible_after(steps));
+    counts.retain(|&(_, cost)| cost <= most_count_cost);
     for (count, cost) in &mut counts {
         *cost += usize::from(steps.iter().any(|step| step.count() == Some(*count)));
     }
@@ -82,6 +97,7 @@ fn next_steps(steps: &[Step], walk: &Walk, samples: &Samples) -> Vec<(Step, usiz
     let mut next = next_lines(FieldId(layout::field_count(steps)), &counts, &walk.frontiers, samples);
     let Some(&open) = unclosed.last() else {
         next.extend(next_repetitions(&counts, &walk.frontiers));
+        next.extend(next_boards(&walk.frontiers, samples));
         return next;
     };
     let body = &steps[open + 1..];
@@ -94,6 +110,9 @@ fn next_steps(steps: &[Step], walk: &Walk, samples: &Samples) -> Vec<(Step, usiz
     }
     if unclosed.len() < MOST_DEPTH {
         next.extend(next_repetitions(&counts, &walk.frontiers));
+        if most_count_cost >= RARE {
+            next.extend(next_boards(&walk.frontiers, samples));
+        }
     }
     // Only tests commonly take several lines each.
     let is_plain = matches!(steps[open], Step::Open(Formula::Near(_, 0)));
@@ -162,12 +181,19 @@ fn next_lines(
 fn next_repetitions(counts: &[(Formula, usize)], frontiers: &[Frontier]) -> Vec<(Step, usize)> {
     let fits = |count| frontiers.iter().all(|at| at.count(count).is_some_and(|count| count <= at.lines_left.len()));
     let fitting = counts.iter().filter(|&&(count, _)| fits(count));
-    let mut next: Vec<_> =
-        fitting.map(|&(count, cost)| (Step::Open(count), if cost < RARE { cost + 1 } else { cost + 3 })).collect();
-    // A board of a fixed size: all the lines that are left, or a few of them.
+    fitting.map(|&(count, cost)| (Step::Open(count), if cost < RARE { cost + 1 } else { cost + 3 })).collect()
+}
+
+/// Repetitions with a fixed count: all the lines that are left, or a few of them.
+fn next_boards(frontiers: &[Frontier], samples: &Samples) -> Vec<(Step, usize)> {
     let left = frontiers.iter().map(|frontier| frontier.lines_left.len()).min().unwrap_or(0);
-    for count in (3..=left.min(LARGEST_BOARD)).filter(|&count| count == left || count <= 4 || count == 8) {
-        next.push((Step::Open(Formula::Constant(count as i128)), if count == left { 11 } else { 12 }));
-    }
-    next
+    let board = |count: usize| {
+        let is_square = |at: &Frontier| {
+            let rows = &samples.lines[at.lines_left.clone()][..count];
+            rows.iter().all(|row| row.len() == 1 && row[0].text.len() == count)
+        };
+        let cost = if frontiers.iter().all(is_square) { 7 } else { 11 };
+        (Step::Open(Formula::Constant(count as i128)), cost + usize::from(count < left))
+    };
+    (3..=left.min(LARGEST_BOARD)).filter(|&count| count == left || count <= 4 || count == 8).map(board).collect()
 }

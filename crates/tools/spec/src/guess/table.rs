@@ -26,6 +26,8 @@ pub struct Field<'a> {
     /// The count of the innermost repetition around it, other than that of the tests.
     pub repeats: Option<Formula>,
     pub role: Role,
+    /// Whether it must keep the one value that the samples have.
+    pub is_pinned: bool,
 }
 
 /// One occurrence of a field: a token, or those of an array.
@@ -102,7 +104,16 @@ impl<'a> Table<'a> {
     }
 
     fn add(&mut self, cells: Vec<Cell<'a>>, column: usize, array: Option<Formula>, visible: Vec<FieldId>) -> FieldId {
-        let mut field = Field { cells, kind: Kind::Integer, column, array, visible, repeats: None, role: Role::Value };
+        let mut field = Field {
+            cells,
+            kind: Kind::Integer,
+            column,
+            array,
+            visible,
+            repeats: None,
+            role: Role::Value,
+            is_pinned: false,
+        };
         field.kind = words::kind(self, &field);
         self.fields.push(field);
         FieldId(self.fields.len() - 1)
@@ -111,6 +122,10 @@ impl<'a> Table<'a> {
     /// Gives `role` to the fields of `count` that have none yet.
     pub fn cast(&mut self, count: Formula, role: Role) {
         for (at, field) in self.fields.iter_mut().enumerate().filter(|&(at, _)| count.uses(FieldId(at))) {
+            // With one value to go by, `n+1` could as well be `2*n-1`.
+            let is_usual = matches!(count, Formula::Near(_, -1 | 0) | Formula::Product(..) | Formula::Sum(..));
+            let is_long_double = matches!(count, Formula::Twice(_, 0)) && field.integers().any(|value| value > 2);
+            field.is_pinned |= !is_usual && !is_long_double && field.different_texts().len() == 1;
             if matches!(count, Formula::Power(exponent, _) if exponent.0 == at) {
                 field.role = Role::Exponent;
             } else if field.role == Role::Value {
@@ -148,6 +163,11 @@ impl<'a> Table<'a> {
         self.fields.iter().all(|field| field.visible.is_empty() && field.array.is_none())
     }
 
+    /// Whether `formula` uses a length, a count or the first number of a test.
+    pub fn is_size(&self, formula: Formula) -> bool {
+        self.fields.iter().enumerate().any(|(at, field)| formula.uses(FieldId(at)) && field.is_size())
+    }
+
     pub fn visible_integers(&self, field: &Field) -> Vec<FieldId> {
         field.visible.iter().copied().filter(|&other| self[other].kind == Kind::Integer).collect()
     }
@@ -181,6 +201,11 @@ impl<'a> Field<'a> {
 
     pub fn is_repeated(&self) -> bool {
         self.repeats.is_some()
+    }
+
+    /// The first number of a test is nearly always n, even if no list has that length.
+    pub fn is_size(&self) -> bool {
+        self.role != Role::Value || self.visible.is_empty()
     }
 
     /// Whether it comes once in each test, as `n` and `k` do.

@@ -1,9 +1,9 @@
 //! Writing the guess as a person would.
 
-use super::edges::Edges;
+use super::edges::{Direction, Edges};
 use super::formula::{FieldId, Formula};
 use super::names::Names;
-use super::numbers::{Link, Numbers};
+use super::numbers::{self, Link, Numbers};
 use super::rows::{Outline, Part};
 use super::table::{Kind, Table};
 use super::words;
@@ -69,9 +69,13 @@ impl Writer<'_> {
             Part::Edges(Edges::Tree(vertices), fields) => {
                 self.line_after(format!("tree({})", self.names.formula(*vertices)), fields)
             }
-            Part::Edges(Edges::Graph { vertices, count, connected, directed }, fields) => {
+            Part::Edges(Edges::Graph { vertices, count, connected, direction }, fields) => {
                 let connected = if *connected { " connected" } else { "" };
-                let directed = if *directed { " directed" } else { "" };
+                let directed = match direction {
+                    Direction::None => "",
+                    Direction::Any => " directed",
+                    Direction::Acyclic => " directed acyclic",
+                };
                 let (vertices, count) = (self.names.of(*vertices), self.names.of(*count));
                 self.line_after(format!("graph({vertices},{count}){connected}{directed}"), fields)
             }
@@ -109,7 +113,8 @@ impl Writer<'_> {
                 _ => text += &format!(":{} ", rule.values),
             }
         }
-        let conditions: Vec<_> = rules.into_iter().filter_map(|rule| rule.condition).collect();
+        let of_fields = rules.into_iter().filter_map(|rule| rule.condition);
+        let conditions: Vec<_> = of_fields.chain(numbers::not_all_zero(self.table, self.names, fields)).collect();
         if !conditions.is_empty() {
             text += &format!("if {}", conditions.join(" && "));
         }

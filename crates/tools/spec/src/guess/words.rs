@@ -8,8 +8,8 @@ use super::order;
 use super::table::{Field, Kind, Table};
 use super::text::Rule;
 
-/// The longest that a word may be, unless the samples have a longer one.
-const USUAL_LONGEST: usize = 10;
+/// The longest that a word may be, unless the samples have many words or a longer one.
+const USUAL_LONGEST: usize = 8;
 /// With this many of the digits or of one case of letters, the samples stand for all of them.
 const WHOLE_CLASS: usize = 8;
 
@@ -68,19 +68,24 @@ pub fn rule(table: &Table, id: FieldId, length: Option<Formula>, names: &Names) 
         Some(length) => Some(names.formula(length)),
         None if longest == 1 => None,
         None if is_fixed => Some(longest.to_string()),
-        None => Some(format!("{}..{}", shortest.min(3), longest.max(USUAL_LONGEST))),
+        None => Some(format!(
+            "{}..{}",
+            shortest.min(3),
+            if field.cells.len() >= 5 { longest } else { longest.max(USUAL_LONGEST) }
+        )),
     };
     if words.iter().all(|word| is_balanced(word)) {
         rule.values += " balanced";
-    } else if !field.is_repeated() {
-        let letters = |word: &str| word.bytes().map(i128::from).collect();
+    } else if !(field.is_repeated() && length.is_some()) {
+        let least = words.iter().flat_map(|word| word.bytes()).min().unwrap_or(0);
+        let letters = |word: &str| word.bytes().map(|letter| i128::from(letter - least) + 1).collect();
         let lists: Vec<Vec<_>> = field.tokens().map(|token| letters(token.text)).collect();
         if lists.iter().map(Vec::len).sum::<usize>() >= 12 {
             rule.values += order::flags(&lists);
         }
     }
     let is_number = |word: &&str| word.bytes().all(|digit| digit.is_ascii_digit()) && !word.starts_with('0');
-    if words.iter().all(is_number) && words.iter().any(|word| word.contains('0')) {
+    if words.iter().all(is_number) && words.len() >= 2 && words.iter().any(|word| word.contains('0')) {
         rule.condition = Some(format!("{}[1]!='0'", names.of(id)));
     }
     rule
@@ -121,7 +126,9 @@ fn have_a_form(words: &BTreeSet<&str>) -> bool {
         classes
     };
     let forms: BTreeSet<_> = words.iter().map(form).collect();
-    forms.len() == 1 && forms.iter().all(|form| form.len() > 1 && form.iter().any(u8::is_ascii_alphanumeric))
+    words.len() > 1
+        && forms.len() == 1
+        && forms.iter().all(|form| form.len() > 1 && form.iter().any(u8::is_ascii_alphanumeric))
 }
 
 fn is_balanced(word: &str) -> bool {

@@ -2,16 +2,23 @@
 
 use super::spread::Spread;
 use crate::guess::formula::{FieldId, Formula};
-use crate::guess::order;
-use crate::guess::table::{Field, Kind, Role, Table};
+
+use crate::guess::table::{Cell, Field, Kind, Role, Table};
 
 /// More limits on one side would be hard to read, and are mostly chance.
 const MOST_BOUNDS: usize = 2;
 
+/// A value is at least all of `low` and at most all of `high`.
 #[derive(Default)]
-pub struct Bounds {
+pub struct Limits {
     pub low: Vec<Formula>,
     pub high: Vec<Formula>,
+}
+
+impl Limits {
+    pub fn variable_highs(&self) -> Vec<Formula> {
+        self.high.iter().copied().filter(|high| !matches!(high, Formula::Constant(_))).collect()
+    }
 }
 
 pub struct Relations<'a> {
@@ -33,13 +40,13 @@ impl<'a> Relations<'a> {
         Self { table, ordered: Vec::new() }
     }
 
-    pub fn bounds(&mut self, id: FieldId, spread: &Spread) -> Bounds {
+    pub fn limits(&mut self, id: FieldId, spread: &Spread) -> Limits {
         let field = &self.table[id];
         if let Role::Edges { vertices, connected, directed } = field.role {
-            return self.edge_bounds(field, vertices, connected, directed);
+            return self.edge_limits(field, vertices, connected, directed);
         }
         if spread.is_dense && spread.greatest <= 1 {
-            return Bounds::default();
+            return Limits::default();
         }
         let (mut below, mut above) = (Vec::new(), Vec::new());
         for &other in &field.visible {
@@ -49,7 +56,7 @@ impl<'a> Relations<'a> {
             };
             if (least, greatest) == (0, 0) && self.is_surely_equal(field, &self.table[other]) {
                 self.ordered.extend([(id, other), (other, id)]);
-                return Bounds { low: vec![Formula::Near(other, 0)], high: vec![Formula::Near(other, 0)] };
+                return Limits { low: vec![Formula::Near(other, 0)], high: vec![Formula::Near(other, 0)] };
             } else if greatest <= 0 && self.may_be_high(field, other, -greatest) {
                 above.push(Candidate { other, gap: -greatest });
             } else if least >= 0 && self.may_be_low(field, other, least) {
@@ -70,25 +77,28 @@ impl<'a> Relations<'a> {
         let is_from_zero = |it: &&Candidate| it.gap > 0 && spread.low == 0;
         let high = above.iter().map(|it| Formula::Near(it.other, -i128::from(is_strict(&it) || is_from_zero(&it))));
         let low = below.iter().map(|it| Formula::Near(it.other, i128::from(is_strict(&it))));
-        let mut bounds = Bounds { low: low.collect(), high: high.collect() };
-        if bounds.high.is_empty() {
+        let mut bounds = Limits { low: low.collect(), high: high.collect() };
+        if field.is_parameter() && field.role == Role::Value {
+            self.tighten(field, &mut bounds);
+        }
+        if bounds.high.is_empty() && !spread.is_dense {
             bounds.high.extend(self.compound_high(field));
         }
         bounds
     }
 
-    fn edge_bounds(&self, field: &Field, vertices: FieldId, connected: bool, directed: bool) -> Bounds {
+    fn edge_limits(&self, field: &Field, vertices: FieldId, connected: bool, directed: bool) -> Limits {
         let tree = Formula::Near(vertices, -1);
         let low = if connected { vec![tree] } else { Vec::new() };
         let high = match self.table.excess(field, tree) {
             Some((0, 0)) if connected => tree,
             Some((1, 1)) if connected && field.cells.len() > 1 => {
-                return Bounds { low: vec![Formula::Near(vertices, 0)], high: vec![Formula::Near(vertices, 0)] };
+                return Limits { low: vec![Formula::Near(vertices, 0)], high: vec![Formula::Near(vertices, 0)] };
             }
             _ if directed => Formula::Product(vertices, vertices),
             _ => Formula::Pairs(vertices),
         };
-        Bounds { low, high: vec![high] }
+        Limits { low, high: vec![high] }
     }
 
     /// Two sizes that never differ could have been mistaken for each other, so they must stay equal.
@@ -131,7 +141,11 @@ impl<'a> Relations<'a> {
             return is_first_pair || (distance <= 2 && (field.cells.len() >= 4 || gap == 0));
         }
         if !field.is_parameter() {
-            return false;
+            return field.array.is_some()
+                && other.role == Role::Value
+                && gap == 0
+                && field.cells.len() >= 2
+                && other.different_texts().len() >= 2;
         }
         match (other.role, field.role) {
             (Role::Value, Role::Value) => distance <= 2 && (gap == 0 || field.cells.len() >= 2),
@@ -163,32 +177,63 @@ impl<'a> Relations<'a> {
         let is_telling = match self.table[candidate.other].role {
             _ if self.is_beside(field, candidate.other) => true,
             Role::Value if field.array.is_some() => near_misses.count() >= 1,
-            _ => field.is_parameter() && field.role != Role::Count && near_misses.count() >= 2,
+            _ => {
+                field.is_parameter()
+                    && field.role == Role::Value
+                    && (field.cells.len() >= 2 || near_misses.count() >= 1)
+            }
         };
         candidate.gap > 0 && is_telling
+    }
+
+    /// Limits such as `n/2` and `n-k`, if the samples reach them.
+    fn tighten(&self, field: &Field, limits: &mut Limits) {
+        let earlier = self.table.visible_integers(field);
+        let (limit, least_cells) = match earlier[..] {
+            [n] => (Formula::Half(n), 3),
+            [n, k] => (Formula::Difference(n, k), 2),
+            _ => return,
+        };
+        match self.table.excess(field, limit).filter(|_| field.cells.len() >= least_cells) {
+            Some((0, 0)) if earlier.len() == 2 => *limits = Limits { low: vec![limit], high: vec![limit] },
+            Some((_, 0)) => {
+                limits.high.retain(|high| !high.uses(earlier[0]));
+                limits.high.push(limit);
+            }
+            Some((0, _)) if earlier.len() == 2 => limits.low.push(limit),
+            _ => {}
+        }
     }
 
     /// A limit such as `n*m`, for a field that no single one limits.
     fn compound_high(&self, field: &Field) -> Option<Formula> {
         let mut sizes = self.table.visible_integers(field);
-        sizes.retain(|&size| self.table[size].is_parameter());
-        let is_distinct = field.array.is_some() && order::flags(&order::lists(field)).ends_with("distinct");
-        let mut formulas = Formula::counts(&sizes);
-        formulas.sort_by_key(|&(_, cost)| cost);
-        formulas.into_iter().map(|(formula, _)| formula).find(|&formula| {
-            let is_reached = || self.table.excess(field, formula).is_some_and(|(_, greatest)| greatest == 0);
-            match formula {
-                // A count of the cells of a board.
-                Formula::Product(n, m) if n != m && field.is_parameter() && sizes.len() == 2 => {
-                    let has_board = self.table.fields.iter().any(|other| other.role != Role::Value);
-                    self.table.excess(field, formula).is_some_and(|(_, greatest)| greatest <= 0)
-                        && (has_board || is_reached())
-                }
-                Formula::Twice(_, 0) | Formula::Product(..) => is_distinct && is_reached(),
-                Formula::Pairs(_) => field.is_parameter() && field.cells.len() >= 3 && sizes.len() == 1 && is_reached(),
-                _ => false,
+        sizes.retain(|&size| self.table[size].is_parameter() && self.table[size].integers().all(|value| value >= 1));
+        let (&n, others) = sizes.split_first()?;
+        let board = others.first().map(|&m| Formula::Product(n, m));
+        let is_grid = self.table[n].role == Role::Count;
+        let limits = match field.role {
+            Role::Value if field.is_parameter() => {
+                vec![Some(Formula::Twice(n, 0)), board, Some(Formula::Pairs(n)), Some(Formula::Product(n, n))]
             }
-        })
+            Role::Value => {
+                let has_width = others.first().is_some_and(|&m| self.table[m].role == Role::Length);
+                vec![Some(Formula::Twice(n, 0)), board.filter(|_| is_grid && has_width)]
+            }
+            Role::Length if !is_grid => vec![Some(Formula::Twice(n, 0)), board],
+            _ => vec![board],
+        };
+        // A limit that the samples stay far below is no more than a coincidence.
+        let is_near = |&limit: &Formula| {
+            let eighths = if matches!(limit, Formula::Twice(..)) { 5 } else { 1 };
+            let comes_near = |cell: &Cell| {
+                let limit = self.table.value(limit, cell.row.line).unwrap_or(0);
+                cell.integers().any(|value| 8 * value >= limit.saturating_mul(eighths))
+            };
+            let holds = self.table.excess(field, limit).is_some_and(|(_, greatest)| greatest <= 0);
+            holds && field.cells.iter().any(comes_near)
+        };
+        limits.into_iter().flatten().find(is_near)
     }
 
     fn record(&mut self, id: FieldId, below: &[Candidate], above: &[Candidate]) {

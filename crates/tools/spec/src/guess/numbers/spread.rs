@@ -4,16 +4,18 @@ use std::collections::BTreeSet;
 
 use crate::guess::table::{Field, Role, Table};
 
-/// Hardly any limit is below this, unless the samples show all the values again and again.
-pub const USUAL_HIGH: i128 = 10;
+/// Hardly any length or parameter has a limit below this.
+const USUAL_HIGH: i128 = 8;
 /// The same for a number that is the whole test.
-const USUAL_HIGH_ALONE: i128 = 40;
+const USUAL_HIGH_ALONE: i128 = 30;
 
 pub struct Spread {
     pub low: i128,
     pub high: i128,
     /// Of the samples.
     pub greatest: i128,
+    /// How many values the samples have.
+    pub count: usize,
     /// Whether a few small values come so often that there seem to be no others.
     pub is_dense: bool,
     /// Whether -1 stands for "none" beside positive values. It is then not within `low..=high`.
@@ -34,39 +36,38 @@ impl Spread {
         }
         let least = values.first().copied().unwrap_or(0);
         let greatest = values.last().copied().unwrap_or(0);
-        let span = greatest - least.min(1) + 1;
         let least_count = match greatest {
-            ..=1 => 3,
-            // The kind of a query.
-            2 if field.column == 0 && field.array.is_none() => 4,
-            _ => 3 * span,
+            ..=2 => 3,
+            3 if field.array.is_some() => 4,
+            _ => 3 * (greatest - least.min(1) + 1),
         };
-        let is_dense = is_value && greatest < USUAL_HIGH && span > 1 && count as i128 >= least_count;
-        let is_alone = table.has_lone_field() && field.is_parameter();
-        let high = match field.role {
-            _ if is_dense => greatest,
-            Role::Exponent => greatest.max(3),
-            _ if is_alone => greatest.max(USUAL_HIGH_ALONE),
-            _ => greatest.max(USUAL_HIGH),
+        let may_be_dense = !field.is_parameter() || (values.len() > 1 && count > 3);
+        let is_dense = is_value && may_be_dense && greatest < 10 && least > -10 && count as i128 >= least_count;
+        let (low, high) = if field.is_parameter() {
+            parameter_limits(field, table.has_lone_field(), least, greatest)
+        } else {
+            (least.min(2), greatest.max(least.min(2) + 3))
         };
-        let low = match least {
-            ..0 if is_dense || least == -1 => least,
-            ..0 => least.min(-USUAL_HIGH),
-            0 | 1 => least,
-            // Limits of 2 and 3 are common for parameters, and a sample tends to show them.
-            _ if field.is_parameter() && is_value && !field.visible.is_empty() && least != 3 => 2,
-            _ if field.is_parameter() => {
-                if least == 4 {
-                    4
-                } else {
-                    least.min(3)
-                }
-            }
-            2 if count >= 6 => 2,
-            _ => 1,
-        };
-        Self { low, high, greatest, is_dense, has_sentinel, only }
+        let (low, high) = if is_dense { (low.min(greatest - 1).max(least.min(1)), greatest) } else { (low, high) };
+        Self { low, high, greatest, count, is_dense, has_sentinel, only }
     }
+}
+
+/// Low limits of 2, 3 and 4 are common, and a sample tends to show them. High limits are seldom shown.
+fn parameter_limits(field: &Field, is_alone: bool, least: i128, greatest: i128) -> (i128, i128) {
+    let is_size = field.is_size();
+    let low = match least {
+        ..=3 => least,
+        4 if is_size => 4,
+        _ if is_size => 3,
+        _ => 2,
+    };
+    let usual_high = match field.role {
+        Role::Exponent => 3,
+        _ if is_alone => USUAL_HIGH_ALONE,
+        _ => USUAL_HIGH,
+    };
+    if field.is_pinned { (least, greatest) } else { (low, greatest.max(usual_high)) }
 }
 
 /// Primes, powers of two, or a few values far apart that come again and again.
