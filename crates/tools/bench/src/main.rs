@@ -1,6 +1,7 @@
 //! The benchmarks: one module and one subcommand each. Run them with `cargo run --release -p cfkit-bench -- NAME`.
 
 mod bundle;
+mod guess;
 mod measure;
 mod spec;
 mod stress;
@@ -15,6 +16,7 @@ use clap::Parser;
 enum Benchmark {
     Submission(submission::Args),
     Bundle(bundle::Args),
+    Guess(guess::Args),
     Workspace(workspace::Args),
     /// The stress tester: its speed, the bugs that it finds, and its memory
     #[command(subcommand)]
@@ -28,6 +30,7 @@ fn main() {
     match Benchmark::parse() {
         Benchmark::Submission(args) => submission::main(args),
         Benchmark::Bundle(args) => bundle::main(args),
+        Benchmark::Guess(args) => guess::main(args),
         Benchmark::Workspace(args) => workspace::main(args),
         Benchmark::Stress(part) => stress::main(part),
         Benchmark::Spec(part) => spec::main(part),
