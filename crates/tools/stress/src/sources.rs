@@ -10,7 +10,8 @@ macro_rules! sources {
 #[rustfmt::skip]
 pub const SOURCES: &[(&str, &str)] = sources![
     "comparison.rs", "lib.rs", "lone_test.rs", "memory.rs", "minimise.rs", "pace.rs", "problem.rs", "programs.rs",
-    "progress.rs", "referee.rs", "remote.rs", "search.rs", "serve.rs", "shrink.rs", "shrink/tests.rs", "sources.rs",
+    "progress.rs", "referee.rs", "remote.rs", "search.rs", "serve.rs", "shrink.rs", "shrink/choices.rs",
+    "shrink/draws.rs", "shrink/indices.rs", "shrink/planted.rs", "shrink/random.rs", "shrink/tests.rs", "sources.rs",
     "spec_file.rs", "tape.rs", "typed.rs", "wire.rs"
 ];
 
