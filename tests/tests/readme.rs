@@ -1,7 +1,6 @@
 //! The README's commands do what it shows.
 
 use std::fs;
-use std::path::Path;
 
 use cfkit_tests::{Scratch, cfkit, checkout, run, task};
 
@@ -26,11 +25,27 @@ fn the_first_command_writes_every_submission() {
     }
 }
 
+/// 327A: flip one part of a list of bits, to get the most ones. This forgets that the part may not be empty.
+const SOLUTION: &str = r#"fn main() {
+    proconio::input! { bits: [i32] }
+    let (mut best, mut gain) = (0, 0);
+    for bit in &bits {
+        gain = gain.max(0) + 1 - 2 * bit;
+        best = gain.max(best);
+    }
+    println!("{}", bits.iter().sum::<i32>() + best);
+}"#;
+const BRUTE_FORCE: &str = r#"
+    input! { bits: [i32] }
+    let parts = (1..=bits.len()).flat_map(|length| bits.windows(length));
+    let best: i32 = parts.map(|part| part.iter().map(|bit| 1 - 2 * bit).sum()).max().unwrap();
+    println!("{}", bits.iter().sum::<i32>() + best);
+"#;
+
 #[test]
 fn the_round_prints_what_is_shown() {
     let (scratch, mut folder) = (Scratch::empty(), "");
-    let solved = |path: &str| fs::read_to_string(checkout().join("crates/problems/cf259a").join(path)).unwrap();
-    let copy = |from: &str, to: &str| scratch.write(Path::new("cf/crates/problems/cf259a").join(to), solved(from));
+    let (main, brute) = ("cf/crates/problems/cf327a/src/main.rs", "cf/crates/problems/cf327a/brute.rs");
     let block = block("console");
     for step in block.split("$ cfkit ").skip(1) {
         let (line, shown) = step.split_once('\n').unwrap();
@@ -38,15 +53,15 @@ fn the_round_prints_what_is_shown() {
         let (line, next_folder) = line.split_once(" && cd ").unwrap_or((line, folder));
         let arguments = Vec::from_iter(line.split(' '));
         match arguments[0] {
-            "test" => copy("tests/wrong/ends_differ.rs", "src/main.rs"),
-            "stress" => ["tests/stress.rs", "brute.rs"].into_iter().for_each(|file| copy(file, file)),
-            "submit" => copy("src/main.rs", "src/main.rs"),
+            "test" => scratch.write(main, SOLUTION),
+            "stress" => scratch.edit(brute, "todo!()", BRUTE_FORCE),
+            "submit" => scratch.edit(main, "(0, 0)", "(-1, 0)"),
             _ => {}
         }
         let printed = if arguments[0] == "listen" {
             let listener = scratch.serve_in(folder, &arguments);
-            let [a, b, c, d] = ["1.in", "1.out", "2.in", "2.out"].map(|name| solved(&format!("samples/{name}")));
-            listener.click(&task("https://codeforces.com/contest/259/problem/A", "A. Chess", &[(&a, &b), (&c, &d)]));
+            let samples = [("5\n1 0 0 1 0\n", "4\n"), ("4\n1 0 0 1\n", "4\n")];
+            listener.click(&task("https://codeforces.com/contest/327/problem/A", "A. Flipping Game", &samples));
             listener.exits(0)
         } else {
             // `sort` stands in for a clipboard: every system has it, and it reads all its input.
@@ -55,10 +70,9 @@ fn the_round_prints_what_is_shown() {
             let done = run(&mut command).exits(i32::from(arguments[0] == "stress"));
             done.stdout + &done.stderr
         };
-        // The case that fails first depends on the seed.
-        let plain = |text: &str| text.replace('\\', "/").split(" on case ").next().unwrap().to_owned();
-        for expected in shown.lines().filter(|line| *line != "…") {
-            assert!(printed.lines().any(|line| plain(line) == plain(expected)), "{expected:?} is not in:\n{printed}");
+        for part in shown.split("…\n") {
+            let printed = printed.replace('\\', "/");
+            assert!(printed.contains(part), "{part:?} is not in:\n{printed}");
         }
         folder = next_folder;
     }
