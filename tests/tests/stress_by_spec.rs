@@ -59,6 +59,7 @@ fn what_the_brute_force_skips_or_cannot_do_is_left_out() {
     let guarantee = "if a.iter().any(|x| *x > a[0]) { std::process::exit(77) }";
     with_brute(guarantee, "--seed 1 --cases 60").exits(0).says("skipped");
     with_brute("if n > 0 { std::process::exit(77) }", "--cases 20").exits(2).says("skipped every input");
+    with_brute("if n > 0 { todo!() }", "").exits(2).says("`brute.rs` is not written yet").never_says("kept:");
     with_brute("assert!(n == 0);", "").exits(2).says("the brute force `brute.rs` failed").says("kept:");
 
     scratch.write(MAIN, &brute);

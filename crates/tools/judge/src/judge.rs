@@ -104,10 +104,10 @@ impl Judge {
         self.judge(input, expected, self.settings.time_limit, Memory::Exact)
     }
 
-    /// [`Self::run`] with no expected output, and with its own time limit.
+    /// Only measures a run, with its own time limit. No checker sees the output, since one may be slow on a large input.
     #[doc(hidden)]
-    pub fn run_within(&self, input: &[u8], time_limit: Duration) -> Result<Judgement, Error> {
-        self.judge(input, None, time_limit, Memory::Exact)
+    pub fn measure(&self, input: &[u8], time_limit: Duration) -> Result<Judgement, Error> {
+        self.judge_without_checker(input, None, time_limit, Memory::Exact)
     }
 
     /// A cheaper [`Self::run`] with its own time limit. The memory shown may be too high, but not so as to give MLE.
@@ -150,6 +150,21 @@ impl Judge {
     }
 
     fn judge(&self, input: &[u8], expected: Option<&[u8]>, time: Duration, memory: Memory) -> Result<Judgement, Error> {
+        let mut judgement = self.judge_without_checker(input, expected, time, memory)?;
+        if self.interactor.is_none() && !judgement.verdict.is_failure() {
+            self.check(&mut judgement, input, expected)?;
+        }
+        Ok(judgement)
+    }
+
+    /// An interactor still has its say.
+    fn judge_without_checker(
+        &self,
+        input: &[u8],
+        expected: Option<&[u8]>,
+        time: Duration,
+        memory: Memory,
+    ) -> Result<Judgement, Error> {
         let output = OUTPUT_LIMIT.max(2 * expected.map_or(0, <[u8]>::len) as u64);
         let limits = Limits { time, memory: self.settings.memory_limit_mb << 20, output, keeps_all: self.keeps_all };
         if let Some(interactor) = &self.interactor {
@@ -165,10 +180,8 @@ impl Judge {
         let mut judgement = self.unchecked(run.ending, limits)?;
         let missing = self.settings.output_file.as_ref().filter(|_| run.file.is_none());
         judgement.output = run.file.unwrap_or(run.stdout);
-        match missing {
-            _ if judgement.verdict.is_failure() => {}
-            Some(name) => (judgement.verdict, judgement.reason) = (Verdict::WrongAnswer, format!("wrote no {name}")),
-            None => self.check(&mut judgement, input, expected)?,
+        if let Some(name) = missing.filter(|_| !judgement.verdict.is_failure()) {
+            (judgement.verdict, judgement.reason) = (Verdict::WrongAnswer, format!("wrote no {name}"));
         }
         Ok(judgement)
     }

@@ -53,6 +53,9 @@ pub struct Program {
 }
 
 impl Program {
+    /// How the error for a `todo!()` ends.
+    pub const NOT_WRITTEN: &str = "is not written yet";
+
     /// Makes sense of a file name or a command, which no shell sees. Files that it names are looked for in `folders`.
     ///
     /// A Rust or C++ source is compiled, the former with the dependencies of `problem`, and Python gets its interpreter.
@@ -212,7 +215,7 @@ impl Program {
     fn failed_within(&self, limits: Limits, ending: &Ending, help: &str) -> Error {
         if explain::panic(&String::from_utf8_lossy(&ending.stderr)).is_some_and(|it| it.contains("not yet implemented"))
         {
-            return Error::new(format!("{} is not written yet", self.title), "write its code in place of `todo!()`");
+            return Error::new(format!("{} {}", self.title, Self::NOT_WRITTEN), "write its code in place of `todo!()`");
         }
         let why = match (ending.fault, ending.status) {
             (Some(Verdict::RuntimeError), Some(status)) => describe_exit(status),

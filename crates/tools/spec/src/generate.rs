@@ -1,4 +1,4 @@
-//! Writes a valid input from start to end. This file has the attempts, the lines and the repetitions.
+//! Writes a valid input from start to end. This file has the attempts and the lines.
 //!
 //! Each value is drawn by a *style*, and then moved to the nearest one that leaves the rest of the input possible, as
 //! far as the [`Plan`] can tell. What the plan cannot foresee is met by trying a line, a round or the input again.
@@ -8,6 +8,7 @@ mod estimate;
 mod list;
 mod pick;
 mod plan;
+mod rounds;
 mod shape;
 mod style;
 
@@ -17,11 +18,10 @@ pub use self::shape::{Shape, shapes};
 use self::style::{Position, Style};
 use crate::allowed::Allowed;
 use crate::error::Refusal;
-use crate::fingerprint::Fingerprints;
 use crate::random::Random;
 use crate::read::{Keep, read};
 use crate::state::State;
-use crate::syntax::{Item, Key, Line, Repeat, Syntax};
+use crate::syntax::{Item, Line, Syntax};
 use crate::taken::Taken;
 use crate::{MAX_BYTES, token};
 
@@ -55,7 +55,6 @@ const SMALL_STEPS: usize = 1_000_000;
 const FULL_SIZE_STEPS: usize = 30_000_000;
 const STEPS_PER_BYTE: usize = 30;
 const LINE_ATTEMPTS: u32 = 12;
-const ROUND_ATTEMPTS: u32 = 24;
 /// A small input that grows beyond this, as with `a[2^n]`, is tried again at a smaller size.
 const SMALL_BYTES: usize = 1 << 20;
 
@@ -207,94 +206,6 @@ impl<'a> Generator<'a> {
         Ok(())
     }
 
-    fn repeat(&mut self, repeat: &'a Repeat, position: Position) -> Written<'a> {
-        let count = repeat.count.value(&self.state, position.place).ok().filter(|count| *count >= 0);
-        let count = count.ok_or(Stuck::Unmet(repeat.line, plan::COUNT_DEMAND))?;
-        self.check_room(count, repeat.line)?;
-        let single_keys = repeat.keys.iter().filter(|key| key.slots.len() == 1);
-        for key in single_keys.clone() {
-            self.taken[key.slots[0].0] = Some(Taken::with_room_for(count as usize));
-        }
-        let reserved = self.reserved.clone();
-        let written = self.rounds(repeat, count, &reserved);
-        self.reserved = reserved;
-        for key in single_keys {
-            self.taken[key.slots[0].0] = None;
-        }
-        written
-    }
-
-    /// `reserved` is what is kept for the rounds around these.
-    fn rounds(&mut self, repeat: &'a Repeat, count: i128, reserved: &[i128]) -> Written<'a> {
-        let edges = self.edges(repeat, count)?;
-        let needs = self.needs(repeat);
-        let is_even = self.style.shares_evenly || needs.iter().all(|need| need.each_round.is_none());
-        let mut seen = vec![Fingerprints::default(); repeat.keys.len()];
-        let mut mark = Mark::default();
-        let start = self.text.len();
-        for place in 1..=count {
-            let position = Position { place, count };
-            // The last unused one of k values takes about k tries to draw.
-            let attempts = ROUND_ATTEMPTS + if repeat.keys.is_empty() { 0 } else { 12 * place as u32 };
-            let given = edges.get(place as usize - 1).map_or(&[][..], |ends| ends);
-            let written = self.retry(&mut mark, attempts, |this| {
-                this.reserve(&needs, reserved, position);
-                this.round(repeat, position, given, &mut seen)
-            });
-            if written.is_err() {
-                self.lower_caps(repeat, position);
-                return written;
-            }
-            // A megabyte shows what the rest will be, so a huge input is refused long before it is written.
-            let bytes = self.text.len() - start;
-            if is_even && bytes > SMALL_BYTES {
-                self.check_room((bytes / place as usize) as i128 * (count - place) * 3 / 4, repeat.line)?;
-            }
-            self.check_room(0, repeat.line)?;
-        }
-        Ok(())
-    }
-
-    fn round(&mut self, repeat: &'a Repeat, at: Position, given: &[i128], seen: &mut [Fingerprints]) -> Written<'a> {
-        self.steps += 1;
-        if repeat.is_tests() {
-            self.state.start_test();
-            if let Goal::Small(small) = self.goal {
-                self.style = Style::small(self.syntax, small, &mut self.random);
-            }
-        }
-        let outer = self.state.start_round();
-        let alternative = self.style.alternative(repeat.alternatives.len(), at, self.retries, &mut self.random);
-        match &repeat.alternatives[alternative][..] {
-            [Item::Line(line)] if !given.is_empty() => self.line(line, at, given)?,
-            items => self.items(items, if repeat.is_tests() { Position::ALONE } else { at })?,
-        }
-
-        for (key, seen) in repeat.keys.iter().zip(&*seen).filter(|(key, _)| key.applies[alternative]) {
-            let is_repeated = match self.taken_for(key) {
-                Some((taken, value)) => taken.contains(value),
-                None => seen.contains(&self.state.key(key)),
-            };
-            if is_repeated {
-                return Err(Stuck::Unmet(repeat.line, plan::DISTINCT_DEMAND));
-            }
-        }
-        for (key, seen) in repeat.keys.iter().zip(seen).filter(|(key, _)| key.applies[alternative]) {
-            match self.taken_for(key) {
-                Some((taken, value)) => taken.insert(value),
-                None => _ = seen.insert(self.state.key(key)),
-            }
-        }
-        self.state.end_round(outer);
-        Ok(())
-    }
-
-    /// For a key of one number: the values that it has had, and the one that it has now.
-    fn taken_for(&mut self, key: &Key) -> Option<(&mut Taken, i128)> {
-        let [slot] = key.slots[..] else { return None };
-        Some((self.taken[slot.0].as_mut()?, self.state.number(slot).ok()?))
-    }
-
     /// Tries `write` until it succeeds, each time from the same point. `mark` is only space to work in.
     fn retry(
         &mut self,
@@ -318,19 +229,6 @@ impl<'a> Generator<'a> {
         }
         self.retries = retries;
         written
-    }
-
-    /// After a round has failed, makes the next attempt at a full-size input ask for fewer rounds.
-    fn lower_caps(&mut self, repeat: &Repeat, failed: Position) {
-        if matches!(self.goal, Goal::Small(_)) || failed.place == 1 {
-            return;
-        }
-        let percent = (failed.place * 98 / failed.count).max(50);
-        for field in repeat.count.fields() {
-            if let Ok(value) = self.state.number(self.syntax[field].slot) {
-                self.caps[field.0] = value.saturating_mul(percent) / 100;
-            }
-        }
     }
 
     /// Whether this many more bytes fit.

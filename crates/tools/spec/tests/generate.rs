@@ -124,6 +124,8 @@ fn full_size_inputs_reach_the_limits_in_many_shapes() {
 
     let sides: Vec<_> =
         full_sizes("n,m:1..400 if n*m<=400; n{a[m]:0..9}").into_iter().map(|it| it[0].clone()).collect();
+    let sums = full_sizes("n,m:1..400 if n+m<=400; a[n]:0..9; b[m]:0..9");
+    assert!(sums.iter().any(|input| input[0] == [200, 200]));
     assert!([[400, 1], [20, 20], [1, 400]].iter().all(|side| sides.contains(&side.to_vec())), "{sides:?}");
 }
 

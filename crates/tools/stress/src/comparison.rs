@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use cfkit_judge::{Error, Excerpt};
+use cfkit_judge::{Error, Excerpt, Program};
 
 use crate::tape::Tape;
 
@@ -56,8 +56,11 @@ impl Case {
 /// How the error for a `todo!()` begins.
 pub const NOT_WRITTEN: &str = "the stress test is not written";
 
-/// Adds to an error the input on which it arose.
+/// Adds to an error the input on which it arose, unless any input would have done.
 pub fn on_input(error: Error, input: &[u8]) -> Error {
+    if error.message.ends_with(Program::NOT_WRITTEN) {
+        return error;
+    }
     let mut error = with_evidence(error, &Excerpt::head("input", input, 12));
     error.input = Some(input.to_vec());
     error

@@ -15,8 +15,6 @@ use crate::shrink::{self, Trial};
 /// A spec's shrinker ends with a long random search, which a slow brute force would make the user wait for.
 const MOST_TIME_WITHOUT_GAIN: Duration = Duration::from_secs(4);
 const LEAST_TIME_LIMIT: Duration = Duration::from_millis(50);
-/// How long the brute force gets for an input that the user gave, when the solution has crashed on it anyway.
-const PATIENCE_AFTER_CRASH: Duration = Duration::from_secs(1);
 /// In bytes. A brute force that was too slow for a longer input is likely to answer this.
 const SHORT_INPUT: usize = 60;
 
@@ -60,7 +58,7 @@ pub fn shrink_input(
     let alone = referee.run(Case::of(input), referee.time_limit())?;
     let has_failed = alone.judgement.verdict.is_failure();
     let mut case = alone.case.clone();
-    let patience = if has_failed { PATIENCE_AFTER_CRASH } else { Limits::HELPER.time };
+    let patience = if has_failed { referee.patience() } else { Limits::HELPER.time };
     let first = match referee.answer(&mut case, patience) {
         Ok(Reply::Skipped) => {
             let message = "the brute force skips this input, as one that breaks a guarantee of the statement";
@@ -164,7 +162,7 @@ impl<'a> Minimiser<'a> {
             Verdict::TimeLimit => first.judgement.verdict == Verdict::TimeLimit,
             verdict => verdict.is_failure(),
         };
-        let patience = self.referee.patience().unwrap_or(PATIENCE_AFTER_CRASH).max(2 * self.referee.slowest());
+        let patience = self.referee.patience().max(2 * self.referee.slowest());
         let mut case = Case::of(input.to_vec());
         if first.judgement.verdict == Verdict::WrongAnswer {
             let Ok(Reply::Ready(_)) = self.referee.answer(&mut case, patience) else { return None };

@@ -10,6 +10,8 @@ use crate::shrink::Trial;
 
 /// However quick a brute force has been, it gets this long.
 const LEAST_PATIENCE: Duration = Duration::from_millis(300);
+/// It gets this long until it has answered once.
+const FIRST_PATIENCE: Duration = Duration::from_secs(1);
 
 /// What answers the cases that their generator has not.
 #[derive(Clone, Copy)]
@@ -48,9 +50,10 @@ impl<'a> Referee<'a> {
         self.judge.settings().time_limit
     }
 
-    /// How long to wait for the answer to a case that can be done without. `None` until the brute force has answered.
-    pub(crate) fn patience(&self) -> Option<Duration> {
-        self.fastest.lock().unwrap().map(|fastest| (30 * fastest).clamp(LEAST_PATIENCE, Limits::HELPER.time))
+    /// How long to wait for the answer to a case that can be done without.
+    pub(crate) fn patience(&self) -> Duration {
+        let fastest = *self.fastest.lock().unwrap();
+        fastest.map_or(FIRST_PATIENCE, |fastest| (30 * fastest).clamp(LEAST_PATIENCE, Limits::HELPER.time))
     }
 
     /// The longest that the brute force has taken over an answer.

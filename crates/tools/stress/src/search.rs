@@ -73,20 +73,27 @@ struct Search<'a> {
 impl Search<'_> {
     fn first_failure(&self, from: u64) -> Option<(u64, Result<Trial, Error>)> {
         let (next, first) = (AtomicU64::new(from), Mutex::new(None));
-        let work = || {
-            while first.lock().unwrap().is_none() && self.started.elapsed() < self.plan.time && !interrupted() {
-                let index = next.fetch_add(1, Relaxed);
-                if index >= self.plan.cases {
-                    break;
-                }
-                let Some(result) = self.try_case(index).transpose() else { continue };
-                let mut first = first.lock().unwrap();
-                let went_wrong = result.as_ref().map_or(!interrupted(), |trial| trial.judgement.verdict.is_failure());
-                if went_wrong && first.as_ref().is_none_or(|&(earliest, _)| index < earliest) {
-                    *first = Some((index, result));
-                }
+        let try_next = || {
+            let index = next.fetch_add(1, Relaxed);
+            let Some(result) = (index < self.plan.cases).then(|| self.try_case(index).transpose()).flatten() else {
+                return;
+            };
+            let mut first = first.lock().unwrap();
+            let went_wrong = result.as_ref().map_or(!interrupted(), |trial| trial.judgement.verdict.is_failure());
+            if went_wrong && first.as_ref().is_none_or(|&(earliest, _)| index < earliest) {
+                *first = Some((index, result));
             }
         };
+        let work = || {
+            let has_more = || next.load(Relaxed) < self.plan.cases && self.started.elapsed() < self.plan.time;
+            while first.lock().unwrap().is_none() && has_more() && !interrupted() {
+                try_next();
+            }
+        };
+        // The first case shows how long the brute force takes, and so how long to wait for it on the harder ones.
+        if from == 0 && matches!(self.inputs, Inputs::Spec(_)) {
+            try_next();
+        }
         with_deep_stack(|| {
             thread::scope(|scope| {
                 for _ in 1..self.plan.jobs {
@@ -142,7 +149,7 @@ impl Search<'_> {
         if pace::is_least(request) {
             return self.answered(case);
         }
-        let patience = self.referee.patience().unwrap_or(Limits::HELPER.time);
+        let patience = self.referee.patience();
         match self.referee.answer(&mut case, patience) {
             Ok(Reply::Ready(time)) => {
                 if time > patience / 2 {

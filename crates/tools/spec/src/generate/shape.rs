@@ -30,6 +30,7 @@ pub struct Shape {
 enum Size {
     Least,
     SquareRoot,
+    Half,
     Near(i128),
 }
 
@@ -147,6 +148,7 @@ fn of_sizes(syntax: &Syntax, plan: &Plan, base: &Shape) -> Vec<Shape> {
         let resized =
             |name: String, size| Shape { sizes: [&base.sizes[..], &[(id, size)]].concat(), ..base.and(&name) };
         shapes.push(resized(format!("{name} near its square root"), Size::SquareRoot));
+        shapes.push(resized(format!("{name} at half its limit"), Size::Half));
         shapes.push(resized(format!("the least {name}"), Size::Least));
         shapes
             .push(Shape { values: Values::High(0), ..resized(format!("the least {name}, equal values"), Size::Least) });
@@ -220,6 +222,7 @@ impl Shape {
             None => span.high,
             Some(Size::Least) => span.nearest(span.low.max(1)),
             Some(Size::SquareRoot) => span.nearest(span.high.max(0).isqrt()),
+            Some(Size::Half) => span.nearest(span.high / 2),
             Some(Size::Near(size)) => span.nearest(size),
         }
     }

@@ -99,10 +99,10 @@ pub fn run(problem: &Problem, args: &Args, seed: u64) -> Result<()> {
 impl Trials<'_> {
     fn try_input(&mut self, shape: &Shape, input: Vec<u8>, number: u64) -> Result<()> {
         let progress = Progress::start(format!("  {}", shape.name()));
-        let run = self.timed.run(&input, None)?;
+        let limit = self.timed.settings().time_limit;
+        let run = self.timed.measure(&input, limit)?;
         let checked = self.checked.filter(|_| !run.verdict.is_failure() || run.panicked());
-        let limit = CHECKED_SLOWDOWN * self.timed.settings().time_limit;
-        let checked = checked.map(|judge| judge.screen(&input, None, limit)).transpose()?;
+        let checked = checked.map(|judge| judge.measure(&input, CHECKED_SLOWDOWN * limit)).transpose()?;
         drop(progress);
         if interrupted() {
             return Ok(());

@@ -47,7 +47,7 @@ fn try_shapes(problem: &Problem, judge: &Judge, file: Arc<SpecFile>) -> Result<(
             None => break,
         };
         let allowed = limit.min(left());
-        let run = judge.run_within(&input, allowed)?;
+        let run = judge.measure(&input, allowed)?;
         drop(progress);
         let is_cut_short = run.verdict == Verdict::TimeLimit && allowed < limit;
         if interrupted() || is_cut_short && !is_alarming(&run, limit, &worst) {
