@@ -12,8 +12,9 @@ pub fn main(seeds: u64) {
     for bug in planted::all(include_str!("bugs.txt")) {
         eprintln!("planting: {}", bug.name);
         bug.install(&scratch, true);
-        // The first run builds, and is not timed.
-        stress(&scratch, &["--seed", "0", "--cases", "1"]);
+        // The first run builds, and shows that the input which is said to be the least does fail.
+        scratch.write("least.txt", bug.expectation.replace('/', "\n"));
+        stress(&scratch, &["--from", "least.txt"]).0.exits(1);
         let least_size = size_of(&bug.expectation);
         let mut times = Vec::new();
         let mut sizes = Vec::new();

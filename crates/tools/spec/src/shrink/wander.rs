@@ -13,6 +13,8 @@ use crate::tree::Node;
 
 /// It gives up after this many runs, or after this many candidates, most of which are invalid or seen before.
 const MOST_RUNS: usize = 900;
+/// An input of a few values has few shorter ones to try, and gets only this many runs for each.
+const RUNS_PER_VALUE: usize = 50;
 const MOST_CANDIDATES: usize = 6000;
 /// Chance finds nothing in a longer input.
 const MOST_VALUES: usize = 300;
@@ -27,8 +29,9 @@ impl<'a> Shrinker<'a> {
             return Ok(false);
         }
         let length = self.best.size.length();
-        let is_long = length.0 + length.1 > MOST_VALUES;
-        let most_runs = self.seen.len() + if is_long { MOST_RUNS / 10 } else { MOST_RUNS };
+        let values = length.0 + length.1;
+        let is_long = values > MOST_VALUES;
+        let most_runs = self.seen.len() + if is_long { MOST_RUNS / 10 } else { MOST_RUNS.min(RUNS_PER_VALUE * values) };
         let mut walker = self.best.clone();
         for turn in 0..MOST_CANDIDATES {
             if self.seen.len() >= most_runs {
