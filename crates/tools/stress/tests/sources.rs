@@ -1,11 +1,11 @@
-//! What `cfkit init` writes must keep up with the two crates.
+//! What `cfkit init` writes must keep up with the three crates.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-fn crates() -> [(PathBuf, &'static [(&'static str, &'static str)]); 2] {
-    let here = Path::new(env!("CARGO_MANIFEST_DIR"));
-    [(here.with_file_name("judge"), cfkit_judge::SOURCES), (here.to_owned(), cfkit_stress::SOURCES)]
+fn crates() -> [(PathBuf, &'static [(&'static str, &'static str)]); 3] {
+    let all = [("judge", cfkit_judge::SOURCES), ("spec", cfkit_spec::SOURCES), ("stress", cfkit_stress::SOURCES)];
+    all.map(|(name, sources)| (Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(name), sources))
 }
 
 fn files_in(path: PathBuf) -> Vec<PathBuf> {
