@@ -1,7 +1,7 @@
 //! Runs the stages in order, with one strategy after another, from the most readable to the smallest.
 
 use crate::bundle::Bundle;
-use crate::check::{check, migrate, unused_bodies};
+use crate::check::{Fixes, check, migrate, unused_bodies};
 use crate::error::{Cause, Error, Result};
 use crate::index::Index;
 use crate::judge::JUDGE_RUST;
@@ -41,16 +41,29 @@ pub fn run(request: &Request) -> Result<Bundle> {
     let index = Index::new(&graph);
     let mut pipeline = Pipeline { index, rustc: rustc?, max_bytes: request.max_bytes, last_rejection: None };
     if request.strongest_pruning {
-        let unused = pipeline.unused_bodies()?;
+        let unused = pipeline.unused_bodies(Fixes::OfMeaning)?;
         return pipeline.first_that_works(STRONGEST, &unused);
     }
-    pipeline.first_that_works(BY_NAME, &Bodies::default()).or_else(|error| match error.cause {
+    pipeline.first_that_works(BY_NAME, &Unused::none()).or_else(|error| match error.cause {
         Cause::TooLarge => pipeline.without_bodies(),
         Cause::Refused | Cause::Rejected if graph.has_local_library() => {
-            pipeline.first_that_works(WHOLE_LIBRARIES, &Bodies::default()).map_err(|_| error)
+            pipeline.first_that_works(WHOLE_LIBRARIES, &Unused::none()).map_err(|_| error)
         }
         Cause::Refused | Cause::Rejected | Cause::Setup => Err(error),
     })
+}
+
+/// Function bodies that can go.
+struct Unused {
+    bodies: Bodies,
+    /// The edition fixes that the file may get without calling any of them.
+    valid_with: Fixes,
+}
+
+impl Unused {
+    fn none() -> Unused {
+        Unused { bodies: Bodies::default(), valid_with: Fixes::OfMeaning }
+    }
 }
 
 struct Pipeline<'g> {
@@ -62,9 +75,9 @@ struct Pipeline<'g> {
 }
 
 impl Pipeline<'_> {
-    fn attempt(&mut self, strategy: &Strategy, unused: &Bodies) -> Result<Bundle> {
+    fn attempt(&mut self, strategy: &Strategy, unused: &Unused) -> Result<Bundle> {
         let &Strategy(keep, layouts) = strategy;
-        let reachable = prune(&mut self.index, keep, unused)?;
+        let reachable = prune(&mut self.index, keep, &unused.bodies)?;
         let index = &self.index;
         let plan = relocate(index, &reachable)?;
         let mut smallest = None;
@@ -72,7 +85,9 @@ impl Pipeline<'_> {
             let mut draft = render(index, &plan, readable)?;
             let mut warnings = Vec::new();
             if draft.size() <= self.max_bytes {
-                migrate(index, &reachable, &plan, &mut draft, &self.rustc)?;
+                if migrate(index, &reachable, &plan, &mut draft, &self.rustc)? > unused.valid_with {
+                    return Err(Error::new(Cause::Refused, "edition fixes changed which functions are called", ""));
+                }
                 let text = draft.text();
                 if let Some((_, error)) = self.last_rejection.as_ref().filter(|(rejected, _)| *rejected == text) {
                     return Err(error.clone());
@@ -101,7 +116,7 @@ impl Pipeline<'_> {
     }
 
     /// Goes on to the next strategy as long as cutting more may help. The error is the last one's.
-    fn first_that_works(&mut self, strategies: &[Strategy], unused: &Bodies) -> Result<Bundle> {
+    fn first_that_works(&mut self, strategies: &[Strategy], unused: &Unused) -> Result<Bundle> {
         let (last, earlier) = strategies.split_last().expect("no list of strategies is empty");
         for strategy in earlier {
             match self.attempt(strategy, unused) {
@@ -113,21 +128,29 @@ impl Pipeline<'_> {
     }
 
     fn without_bodies(&mut self) -> Result<Bundle> {
-        let unused = self.unused_bodies()?;
-        self.first_that_works(WITHOUT_BODIES, &unused).or_else(|error| match error.cause {
+        let is_final = |error: &Error| matches!(error.cause, Cause::TooLarge | Cause::Setup);
+        // Migrating the large file takes as long as all the rest, and most files compile without it.
+        match self.unused_bodies(Fixes::OfForm).and_then(|unused| self.first_that_works(WITHOUT_BODIES, &unused)) {
+            Err(error) if !is_final(&error) => {}
+            outcome => return outcome,
+        }
+        let unused = self.unused_bodies(Fixes::OfMeaning)?;
+        match self.first_that_works(WITHOUT_BODIES, &unused) {
             // A dropped body may have held all that a macro repeats, or all that named a type.
-            Cause::Refused | Cause::Rejected => self.first_that_works(WITHOUT_BODIES, &Bodies::default()),
-            Cause::TooLarge | Cause::Setup => Err(error),
-        })
+            Err(error) if !is_final(&error) => self.first_that_works(WITHOUT_BODIES, &Unused::none()),
+            outcome => outcome,
+        }
     }
 
-    fn unused_bodies(&mut self) -> Result<Bodies> {
+    fn unused_bodies(&mut self, valid_with: Fixes) -> Result<Unused> {
         let reachable = prune(&mut self.index, Keep::Nothing, &Bodies::default())?;
         let index = &self.index;
         let plan = relocate(index, &reachable)?;
         let mut draft = render(index, &plan, Readable::Solution)?;
-        migrate(index, &reachable, &plan, &mut draft, &self.rustc)?;
-        unused_bodies(index, &reachable, &draft, &self.rustc)
+        if valid_with == Fixes::OfMeaning {
+            migrate(index, &reachable, &plan, &mut draft, &self.rustc)?;
+        }
+        Ok(Unused { bodies: unused_bodies(index, &reachable, &draft, &self.rustc)?, valid_with })
     }
 }
 

@@ -134,6 +134,24 @@ fn twenty_kilobytes_stay_as_written_beside_proconio_itertools_and_rand() {
 }
 
 #[test]
+fn a_body_that_only_the_librarys_own_edition_calls_is_kept() {
+    let scratch =
+        Scratch::for_bundling("-- crates\nsol 2021; kit\nkit 2018\n-- sol/src/main.rs\nfn main() { kit::go() }\n");
+    // Before edition 2021, an array's `into_iter` gives references.
+    let library = format!(
+        "trait Say: Sized {{ fn say(self); }}\n\
+         impl Say for &u8 {{ fn say(self) {{ print!(\"reference\") }} }}\n\
+         impl Say for u8 {{ fn say(self) {{ print!(\"value\") }} }}\n\
+         impl Say for u16 {{ fn say(self) {{ print!(\"{}\") }} }}\n\
+         pub fn go() {{ [1u8].into_iter().for_each(Say::say) }}",
+        "large ".repeat(200)
+    );
+    scratch.write("kit/src/lib.rs", library);
+    let bundle = scratch.cfkit(&["bundle", "-o", "-", "--max-bytes=1000"]).exits(0).stdout;
+    assert_eq!(scratch.run_bundle_unoptimised(&bundle, "").exits(0).stdout, "reference");
+}
+
+#[test]
 fn a_mistake_is_reported_even_if_the_file_needs_bodies_dropped() {
     let scratch = Scratch::for_bundling(HELLO);
     scratch.write("sol/src/main.rs", "fn main() {\n    let text: &str = kit::one();\n}\n");

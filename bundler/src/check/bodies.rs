@@ -16,7 +16,7 @@ use crate::syntax::{TokenId, Tokens, is_call};
 const MARKER: &str = "cfkit body ";
 const FLAGS: [&str; 4] = ["--emit=llvm-ir", "-Cno-prepopulate-passes", "-Ccodegen-units=1", "--cap-lints=allow"];
 
-/// `draft` is all that is `reachable`, in the bundle's edition. Functions that it lacks are unused too.
+/// `draft` is all that is `reachable`. Functions that it lacks are unused too.
 pub fn unused_bodies(index: &Index<'_>, reachable: &Reachable, draft: &Draft, rustc: &Rustc) -> Result<Bodies> {
     let mut unused = replaceable_bodies(index);
     if unused.is_empty() {

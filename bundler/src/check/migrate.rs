@@ -18,11 +18,12 @@ use std::io::Write;
 use std::path::Path;
 
 const TO_2021: &[&str] = &["rust_2021_compatibility"];
+const NEVER_TYPE_FALLBACK: &str = "dependency_on_unit_never_type_fallback";
 /// Not the lints on when temporaries drop, which flag too much harmless code; nor `expr_2021`, which relocation adds
 /// only where a call needs it.
 const TO_2024: &[&str] = &[
     "boxed_slice_into_iter",
-    "dependency_on_unit_never_type_fallback",
+    NEVER_TYPE_FALLBACK,
     "deprecated_safe_2024",
     "impl_trait_overcaptures",
     "keyword_idents_2024",
@@ -37,17 +38,33 @@ const SILENT: [&str; 4] =
 
 pub const HELP: &str = "give the crate and the solution the same `edition`; `cargo fix --edition` moves one up";
 
-pub fn migrate(index: &Index<'_>, reachable: &Reachable, plan: &Plan, draft: &mut Draft, rustc: &Rustc) -> Result<()> {
+/// What migration did to a draft.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fixes {
+    /// Without them, the draft would either be rejected or do the same.
+    OfForm,
+    OfMeaning,
+}
+
+pub fn migrate(
+    index: &Index<'_>,
+    reachable: &Reachable,
+    plan: &Plan,
+    draft: &mut Draft,
+    rustc: &Rustc,
+) -> Result<Fixes> {
+    let mut fixes = Fixes::OfForm;
     for from in [Edition::E2018, Edition::E2021].into_iter().filter(|&from| from < index.graph().edition()) {
         let migration = Migration { index, from };
         let Some(view) = migration.view(reachable, plan, draft)? else { continue };
-        let patches = migration.patches(&view, plan, rustc)?;
+        let (patches, their_kind) = migration.patches(&view, plan, rustc)?;
+        fixes = fixes.max(their_kind);
         for section in draft.sections.iter_mut().filter(|section| migration.edition_of(section.krate) == from) {
             let krate = section.krate;
             section.patch(patches.iter().filter(|(owner, _)| *owner == krate).map(|(_, patch)| patch.clone()));
         }
     }
-    Ok(())
+    Ok(fixes)
 }
 
 /// The migration of the crates of one edition.
@@ -102,7 +119,7 @@ impl Migration<'_, '_> {
     }
 
     /// What rustc suggests, for this platform's code and for the judge's.
-    fn patches(&self, view: &Draft, plan: &Plan, rustc: &Rustc) -> Result<BTreeSet<(CrateId, Patch)>> {
+    fn patches(&self, view: &Draft, plan: &Plan, rustc: &Rustc) -> Result<(BTreeSet<(CrateId, Patch)>, Fixes)> {
         let (graph, sources) = (self.index.graph(), self.index.sources());
         let to_2021 = TO_2021.iter().filter(|_| self.from < Edition::E2021);
         let to_2024 = TO_2024.iter().filter(|_| graph.edition() == Edition::E2024);
@@ -114,12 +131,16 @@ impl Migration<'_, '_> {
         }
 
         let mut patches = BTreeSet::new();
+        let mut fixes = Fixes::OfForm;
         for diagnostic in diagnostics.iter().filter(|diagnostic| !is_error(diagnostic)) {
             let (Some(lint), Some(at)) = (rustc::code(diagnostic), origin(view, diagnostic)) else { continue };
             // A literal message has had its braces doubled already.
             let is_done = lint == "non_fmt_panics" && plan.edits.contains_key(&at);
             if is_done || self.edition_of(sources.krate(at)) != self.from {
                 continue;
+            }
+            if SILENT.contains(&lint) || lint == NEVER_TYPE_FALLBACK {
+                fixes = Fixes::OfMeaning;
             }
             match fix(diagnostic, lint, view) {
                 Some(fix) => patches.extend(fix),
@@ -130,7 +151,7 @@ impl Migration<'_, '_> {
                 None => {}
             }
         }
-        Ok(patches)
+        Ok((patches, fixes))
     }
 }
 

@@ -9,7 +9,7 @@ mod report;
 mod tests;
 
 pub use bodies::unused_bodies;
-pub use migrate::migrate;
+pub use migrate::{Fixes, migrate};
 
 use crate::error::Result;
 use crate::index::Index;
