@@ -90,7 +90,11 @@ fn short_array(line: Line, rows: &[&Row], lines: &[&[Token]]) -> usize {
         Some(_) if widest == 1 => 6,
         Some(_) if widths.len() > 1 => 0,
         Some(_) if line.singles > 0 => 3,
-        Some(Formula::Twice(..)) if widest <= 4 && rows.iter().any(|row| row.place > 1) => 5,
+        Some(Formula::Twice(..) | Formula::Times(..) | Formula::Near(_, ..0))
+            if widest <= 4 && rows.iter().any(|row| row.place > 1) =>
+        {
+            5
+        }
         Some(_) if widest <= 3 && rows.iter().any(|row| row.place > 1) => (2 * occasions + 1).min(5),
         Some(_) if widest <= 2 => 1,
         Some(_) => 0,

@@ -83,10 +83,11 @@ fn simple_graph(table: &Table, vertices: FieldId, count: FieldId, fields: &[Fiel
         return None;
     }
     let rises = edges().all(|(u, v)| u < v);
+    let has_weights = fields[2..].iter().any(|&field| table[field].kind == Kind::Integer);
     let has_cycles = graphs.iter().any(|graph| graph.edges.len() > graph.vertices);
     let direction = if graphs.iter().any(|graph| graph.repeats(|u, v| (u.min(v), u.max(v)))) {
         Direction::Any
-    } else if has_cycles && fields.len() == 2 && !rises && graphs.iter().all(Graph::is_acyclic) {
+    } else if has_cycles && !has_weights && !rises && graphs.iter().all(Graph::is_acyclic) {
         Direction::Acyclic
     } else {
         Direction::None

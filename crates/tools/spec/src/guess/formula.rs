@@ -13,6 +13,8 @@ pub enum Formula {
     Twice(FieldId, i128),
     /// Two to the power of a field, plus a constant.
     Power(FieldId, i128),
+    /// A field times a constant.
+    Times(FieldId, i128),
     /// `n*(n-1)/2`.
     Pairs(FieldId),
     Half(FieldId),
@@ -23,7 +25,7 @@ pub enum Formula {
     Element(FieldId, i128),
 }
 
-use Formula::{Constant, Difference, Element, Half, Near, Pairs, Power, Product, Sum, Twice};
+use Formula::{Constant, Difference, Element, Half, Near, Pairs, Power, Product, Sum, Times, Twice};
 
 impl Formula {
     /// The counts that `fields` may give, each with a cost that is higher the rarer it is in real problems.
@@ -39,6 +41,7 @@ impl Formula {
             ]);
             counts.extend([(Twice(n, 0), 4), (Twice(n, -1), 5), (Twice(n, -2), 7), (Twice(n, 1), 7)]);
             counts.extend([(Power(n, 0), 5), (Power(n, -1), 6), (Pairs(n), 7), (Product(n, n), 7)]);
+            counts.extend([(Times(n, 3), 7), (Times(n, 4), 7)]);
             for &earlier in &fields[..at] {
                 counts.extend([(Product(earlier, n), 5), (Sum(earlier, n), 6)]);
             }
@@ -52,6 +55,7 @@ impl Formula {
             Near(n, plus) => Some(field(n)? + plus),
             Twice(n, plus) => Some(2 * field(n)? + plus),
             Power(n, plus) => Some(2i128.checked_pow(field(n)?.try_into().ok()?)? + plus),
+            Times(n, factor) => Some(factor * field(n)?),
             Pairs(n) => Some(field(n)?.checked_mul(field(n)? - 1)? / 2),
             Half(n) => Some(field(n)? / 2),
             Sum(n, m) => Some(field(n)? + field(m)?),
@@ -64,7 +68,7 @@ impl Formula {
     pub fn uses(self, field: FieldId) -> bool {
         match self {
             Constant(_) => false,
-            Near(n, _) | Twice(n, _) | Power(n, _) | Pairs(n) | Half(n) | Element(n, _) => n == field,
+            Near(n, _) | Twice(n, _) | Power(n, _) | Times(n, _) | Pairs(n) | Half(n) | Element(n, _) => n == field,
             Sum(n, m) | Difference(n, m) | Product(n, m) => n == field || m == field,
         }
     }
@@ -75,6 +79,7 @@ impl Formula {
             Near(n, plus) => with_offset(name(n), plus),
             Twice(n, plus) => with_offset(format!("2*{}", name(n)), plus),
             Power(n, plus) => with_offset(format!("2^{}", name(n)), plus),
+            Times(n, factor) => format!("{factor}*{}", name(n)),
             Pairs(n) => format!("{0}*({0}-1)/2", name(n)),
             Half(n) => format!("{}/2", name(n)),
             Element(array, plus) => with_offset(format!("{}[i]", name(array)), plus),

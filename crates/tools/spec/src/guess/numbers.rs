@@ -94,7 +94,8 @@ impl<'a> Numbers<'a> {
         // Whether the samples stay so far below a bound that there seems to be a constant limit too.
         let is_loose = |&bound: &Formula| {
             let reach = values(bound).max().unwrap_or(0);
-            (spread.is_dense && low.is_empty() && spread.greatest < reach) || reach > 4 * spread.high.max(10)
+            let slack = if matches!(bound, Formula::Near(..)) || spread.high < 1000 { 4 } else { 1 };
+            (spread.is_dense && low.is_empty() && spread.greatest < reach) || reach > slack * spread.high.max(10)
         };
         if high.is_empty() || (!matches!(field.role, Role::Edges { .. }) && high.iter().all(is_loose)) {
             high.push(Formula::Constant(spread.high));

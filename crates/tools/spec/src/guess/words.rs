@@ -85,8 +85,10 @@ pub fn rule(table: &Table, id: FieldId, length: Option<Formula>, names: &Names) 
         }
     }
     let is_number = |word: &&str| word.bytes().all(|digit| digit.is_ascii_digit()) && !word.starts_with('0');
-    if words.iter().all(is_number) && words.len() >= 2 && words.iter().any(|word| word.contains('0')) {
+    if words.iter().all(is_number) && field.cells.len() >= 2 && words.iter().any(|word| word.contains('0')) {
         rule.condition = Some(format!("{}[1]!='0'", names.of(id)));
+    } else if length.is_none() && lengths.len() >= 4 && lengths.iter().all(|length| length % 2 == 0) {
+        rule.condition = Some(format!("len({})%2==0", names.of(id)));
     }
     rule
 }

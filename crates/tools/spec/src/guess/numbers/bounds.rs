@@ -225,7 +225,11 @@ impl<'a> Relations<'a> {
         };
         // A limit that the samples stay far below is no more than a coincidence.
         let is_near = |&limit: &Formula| {
-            let eighths = if matches!(limit, Formula::Twice(..)) { 5 } else { 1 };
+            let eighths = match limit {
+                Formula::Twice(..) if field.is_parameter() => 5,
+                Formula::Twice(..) => 8,
+                _ => 1,
+            };
             let comes_near = |cell: &Cell| {
                 let limit = self.table.value(limit, cell.row.line).unwrap_or(0);
                 cell.integers().any(|value| 8 * value >= limit.saturating_mul(eighths))

@@ -1,4 +1,4 @@
-//! What goes after `if`: the parity of a number, the sum of an array, and that a line is not all zeros.
+//! What goes after `if`: the parity of a number, the sum or the least of an array, and that a line is not all zeros.
 
 use crate::guess::formula::{FieldId, Formula};
 use crate::guess::names::Names;
@@ -12,6 +12,10 @@ pub fn condition(table: &Table, names: &Names, id: FieldId) -> Option<String> {
     }
     if let Some((sign, total)) = total(table, field) {
         return Some(format!("sum({name}){sign}{}", names.formula(total)));
+    }
+    // -1 stands for a missing value, and a problem about those has at least one.
+    if field.cells.len() >= 4 && field.cells.iter().all(|cell| cell.integers().min() == Some(-1)) {
+        return Some(format!("min({name})==-1"));
     }
     let length = field.array.filter(|length| matches!(length, Formula::Near(_, 0)) && has_whole_means(field))?;
     Some(format!("sum({name})%{}==0", names.formula(length)))

@@ -29,7 +29,8 @@ impl Spread {
         let mut values: BTreeSet<_> = field.integers().collect();
         let count = field.integers().count();
         let is_value = field.role == Role::Value;
-        let only = (is_value && are_special(&values, count)).then(|| values.clone());
+        let only = (is_value && are_special(&values, count) && (values.len() >= 5 || !table.has_lone_field()))
+            .then(|| values.clone());
         let has_sentinel = values.first() == Some(&-1) && values.len() > 1 && !values.contains(&0);
         if has_sentinel {
             values.remove(&-1);
@@ -46,7 +47,9 @@ impl Spread {
         let (low, high) = if field.is_parameter() {
             parameter_limits(field, table.has_lone_field(), least, greatest)
         } else {
-            (least.min(2), greatest.max(least.min(2) + 3))
+            // Years and the like keep their number of digits.
+            let low = if least >= 1000 && count >= 6 && greatest < 10_000 { 1000 } else { least.min(2) };
+            (low, greatest.max(low + 3))
         };
         let (low, high) = if is_dense { (low.min(greatest - 1).max(least.min(1)), greatest) } else { (low, high) };
         Self { low, high, greatest, count, is_dense, has_sentinel, only }
