@@ -1,8 +1,8 @@
 //! Making a failing case smaller.
 //!
-//! The input itself is never edited. The numbers that the generator drew are lowered and deleted, and the generator runs
-//! on them again, so every candidate is an input that it could have made. Generating is far cheaper than running the
-//! solution, which is tried only on inputs that are new and smaller.
+//! The input itself is never edited. The numbers that the generator drew are lowered and deleted, and the generator
+//! runs on them again, so every candidate is an input that it could have made. Generating is far cheaper than running
+//! the solution, which is tried only on inputs that are new and smaller.
 //!
 //! The passes in `draws` come first, being cheap. Those in `indices` use `choices` to lower a length while the values
 //! that depend on it stay. When none of them gains, `random` tries its luck.
@@ -21,8 +21,8 @@ use cfkit_judge::{Error, Judgement, Verdict, interrupted};
 use crate::comparison::{Case, Comparison, Recipe};
 use crate::tape::{SplitMix, Tape};
 
-/// For all the shrinking of one failure. It is otherwise bounded by counts, so its result depends on the machine's speed
-/// only past this time.
+/// For all the shrinking of one failure. It is otherwise bounded by counts, so its result depends on the machine's
+/// speed only past this time.
 pub const MOST_TIME: Duration = Duration::from_secs(10);
 /// The further search that stands in for shrinking when the generator is a program.
 const FURTHER: (u64, Duration) = (1000, Duration::from_secs(3));

@@ -1,6 +1,7 @@
 //! Finding the simplest layout that fits every sample.
 //!
-//! Each step has a cost, which is higher the rarer it is in real problems. Layouts grow a step at a time, cheapest first.
+//! Each step has a cost, which is higher the rarer it is in real problems. Layouts grow a step at a time, cheapest
+//! first.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -84,8 +84,8 @@ impl Shrinker<'_> {
         while length - shorter > 1 {
             let halfway = shorter + (length - shorter) / 2;
             let guess = hints.find(|&hint| shorter < hint && hint < length).unwrap_or(halfway.min(4 * shorter + 1));
-            // This draw is past the lowest value exactly if the range is longer than `guess`. The fraction keeps it clear
-            // of the edges between values, where `rand` draws a second number.
+            // This draw is past the lowest value exactly if the range is longer than `guess`. The fraction keeps it
+            // clear of the edges between values, where `rand` draws a second number.
             let case = with((u64::MAX as f64 / (guess as f64 + 0.382)) as u64);
             if case.as_ref().is_some_and(|case| case.input == lowest.input) {
                 length = guess;

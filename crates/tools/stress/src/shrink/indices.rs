@@ -83,8 +83,8 @@ impl Shrinker<'_> {
         deletions.iter().any(|choices| self.try_tape(test, self.write_choices(choices, removal.at, renumber)))
     }
 
-    /// How many fewer draws there are when the choice at `at` is one less. The later draws are at their lowest for this,
-    /// since they may be lengths too, and would shift.
+    /// How many fewer draws there are when the choice at `at` is one less. The later draws are at their lowest for
+    /// this, since they may be lengths too, and would shift.
     pub(super) fn draws_each(&self, choices: &[Choice], at: usize, range: Range) -> usize {
         let drawn_with = |length: i64| {
             let mut tape: Vec<_> = choices[..at].iter().map(|choice| choice.draw).collect();
