@@ -100,6 +100,15 @@ fn a_hack_is_printed_and_is_no_sample() {
     assert_eq!(scratch.list("p/samples"), ["1.in", "1.out", "spec.txt"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_script_can_be_hacked_at_full_size() {
+    let scratch = with_spec();
+    scratch.write("rival.sh", "read tests; read n; test $n -lt 200000");
+    scratch.cfkit(&["stress", "--max", "--solution", "sh rival.sh"]).exits(1).says("RE on one huge test");
+    assert!(scratch.read("p/kept/hack-1.in").starts_with("1\n200000\n"));
+}
+
 #[test]
 fn full_size_inputs_find_what_small_ones_cannot() {
     let scratch = with_spec();

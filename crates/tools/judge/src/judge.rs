@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use crate::endings::Endings;
 use crate::process::Memory;
-use crate::program::{Answer, Ruling};
+use crate::program::{Answer, Ruling, on_path};
 use crate::watch::{Ending, Limits};
 use crate::{Checker, Error, Judgement, Program, Settings, Verdict, batch, compare, explain, interact, stack};
 
@@ -61,7 +61,9 @@ impl Judge {
         solution: &Program,
         target_dir: &Path,
     ) -> Result<Self, Error> {
-        let judge = Self::as_it_is(settings, problem, solution.executable().to_owned(), target_dir)?;
+        // A run whose memory is measured does not search the PATH for an interpreter.
+        let executable = on_path(solution.executable()).unwrap_or(solution.executable().to_owned());
+        let judge = Self::as_it_is(settings, problem, executable, target_dir)?;
         Ok(Self { arguments: solution.arguments().to_vec(), ..judge })
     }
 

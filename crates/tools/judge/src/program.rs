@@ -243,9 +243,16 @@ fn python() -> &'static str {
     PYTHONS.into_iter().find(|name| is_installed(name)).unwrap_or(PYTHONS[0])
 }
 
-/// The `which` crate would turn on a feature of libc, and so make tests build rand and the solution a second time.
 fn is_installed(name: &str) -> bool {
+    on_path(Path::new(name)).is_some()
+}
+
+/// The `which` crate would turn on a feature of libc, and so make tests build rand and the solution a second time.
+pub fn on_path(name: &Path) -> Option<PathBuf> {
+    let mut with_suffix = name.as_os_str().to_owned();
+    with_suffix.push(std::env::consts::EXE_SUFFIX);
     let path = std::env::var_os("PATH").unwrap_or_default();
-    let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
-    std::env::split_paths(&path).any(|folder| folder.join(name).is_file() || folder.join(&file).is_file())
+    std::env::split_paths(&path)
+        .flat_map(|folder| [folder.join(&with_suffix), folder.join(name)])
+        .find(|file| file.is_file())
 }

@@ -53,7 +53,9 @@ impl<'a> Referee<'a> {
     /// How long to wait for the answer to a case that can be done without.
     pub(crate) fn patience(&self) -> Duration {
         let fastest = *self.fastest.lock().unwrap();
-        fastest.map_or(FIRST_PATIENCE, |fastest| (30 * fastest).clamp(LEAST_PATIENCE, Limits::HELPER.time))
+        let Some(fastest) = fastest else { return FIRST_PATIENCE };
+        // An interpreter that is slow to start must not earn a wait as long as the whole search.
+        (30 * fastest).min(3 * fastest + FIRST_PATIENCE).clamp(LEAST_PATIENCE, Limits::HELPER.time)
     }
 
     /// The longest that the brute force has taken over an answer.
