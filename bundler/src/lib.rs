@@ -3,33 +3,23 @@
 //! [`bundle`] inlines the parts of its dependencies that a program can reach, and returns the file once plain rustc has
 //! accepted it. It reads the user's sources and never changes them.
 
-// What all stages share.
+// The stages are `resolve`, `index`, `prune`, `relocate`, `render` and `check`, and `pipeline` runs them in that order.
+mod bundle;
+mod check;
 mod edit;
 mod edition;
 mod error;
+mod index;
 mod judge;
+mod known;
+mod pipeline;
+mod prune;
+mod relocate;
+mod render;
 mod request;
+mod resolve;
 mod rustc;
 mod syntax;
-
-// The stages. Each uses only those above it.
-mod resolve;
-
-mod known;
-
-mod index;
-
-mod prune;
-
-mod relocate;
-
-mod render;
-
-mod check;
-
-// What runs them, and what comes out.
-mod bundle;
-mod pipeline;
 
 #[cfg(test)]
 mod testing;

@@ -109,9 +109,8 @@ fn uniform_edits(index: &Index<'_>, edits: &Edits) -> Settled {
     for (&token, sites) in &edits.by_token {
         let impossible = sites.values().find(|edit| matches!(edit, Edit::Impossible(_)));
         let uniform = sites.values().next().filter(|_| !varying.contains(&token));
-        match impossible.or(uniform) {
-            None | Some(Edit::Unchanged) => {}
-            Some(edit) => drop(settled.insert(token, edit.clone())),
+        if let Some(edit) = impossible.or(uniform).filter(|edit| !matches!(edit, Edit::Unchanged)) {
+            settled.insert(token, edit.clone());
         }
     }
     for &token in &edits.clashes {

@@ -7,7 +7,7 @@ use crate::index::settle::{Purpose, settle};
 use crate::index::{MacroCall, Namespace, NodeId, NodeKind, Place, Position, Presence};
 use crate::resolve::CrateId;
 use crate::syntax::item::{Outline, skip_attributes};
-use crate::syntax::{Path, Token, TokenKind, Tokens};
+use crate::syntax::{Path, Token, TokenKind, Tokens, intern};
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
@@ -145,7 +145,7 @@ impl Loader<'_, '_> {
                 TokenKind::DollarCrate if self.index.sources.krate(token.id) != krate => {
                     let owner = self.index.sources.krate(token.id);
                     let (name, _) = self.index.graph[krate].deps.iter().find(|(_, dep)| **dep == owner)?;
-                    source.extend([Token::made_up("::"), Token::made_up(crate::syntax::intern(name))]);
+                    source.extend([Token::made_up("::"), Token::made_up(intern(name))]);
                 }
                 TokenKind::Fragment if token.text.starts_with("expr") && token.inner().len() > 1 => {
                     source.push(Token::made_up("("));
@@ -219,7 +219,8 @@ fn depends_on_hygiene(expansion: &[Token]) -> bool {
         for (at, token) in tokens.iter().enumerate() {
             let is_path = tokens.at(at + 1) == "::" || tokens.before(at, 1) == "::";
             if (token.is_name() && !is_path) || token.kind == TokenKind::Lifetime {
-                if token.site.is_some() { &mut from_macro } else { &mut from_caller }.insert(token.name());
+                let names = if token.site.is_some() { &mut from_macro } else { &mut from_caller };
+                names.insert(token.name());
             }
         }
     });
