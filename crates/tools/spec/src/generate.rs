@@ -125,7 +125,10 @@ pub fn generate(syntax: &Syntax, plan: &Plan, goal: Goal) -> Result<Vec<u8>, Ref
     };
     let mut attempt = 0;
     loop {
-        let refusal = match generator.input(attempt) {
+        let written = generator.input(attempt);
+        // Its lists would double the memory of the reading below.
+        generator.state = State::default();
+        let refusal = match written {
             // The reader has the last word, so no input that leaves here is invalid.
             Ok(()) => match read(syntax, &generator.text, Keep::Nothing) {
                 Ok(_) => return Ok(generator.text),

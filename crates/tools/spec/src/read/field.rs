@@ -31,7 +31,8 @@ impl<'b> Reader<'_, 'b> {
     fn array(&mut self, field: &Field, place: i128) -> Result<Vec<i128>, Fault> {
         let length = self.lengths(field, place)?.low;
         let varies = field.varies_by_place();
-        let mut values = Vec::new();
+        // A length may promise far more than the input has.
+        let mut values = Vec::with_capacity(length.min((self.input.len() - self.token.end) as i128 / 2) as usize);
         for index in 1..=length {
             if index == 1 || varies {
                 self.find_allowed(field, index)?;
