@@ -88,7 +88,12 @@ impl Scratch {
         root = root.replace("path = \"", &format!("path = \"{}/", checkout().display().to_string().replace('\\', "/")));
         let kept = root.lines().filter(|line| !line.starts_with("problems ="));
         let lines = kept.map(|line| if line.starts_with("members =") { "members = [\"p\"]" } else { line });
-        Self::with(&format!("-- Cargo.toml\n{}\n", Vec::from_iter(lines).join("\n")))
+        let mut manifest = Vec::from_iter(lines).join("\n");
+        // Unoptimised, the tools build several times as fast. A benchmark needs them as users have them.
+        if cfg!(debug_assertions) {
+            manifest += "\n[profile.dev.package]\ncfkit-judge.opt-level = 0\ncfkit-spec.opt-level = 0";
+        }
+        Self::with(&format!("-- Cargo.toml\n{manifest}\n"))
     }
 
     /// A workspace with a copy of one of the checkout's problems in the folder `p`.

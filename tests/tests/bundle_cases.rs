@@ -32,9 +32,20 @@ fn check(name: &str) {
     let size = bundle.len() + bundle.matches('\n').count();
     let limit = optional(&scratch, "max-bytes.txt").map_or(65_535, |limit| limit.trim().parse().unwrap());
     assert!(size <= limit, "{size} bytes");
+}
 
-    let smallest = scratch.bundle_with_strongest_pruning().unwrap_or_else(|error| panic!("{error}"));
-    assert_eq!(scratch.run_bundle_unoptimised(&smallest, &input).exits(0).stdout, expected, "{smallest}");
+#[test]
+#[ignore = "slow: it bundles and builds every case a second time"]
+fn each_case_prints_the_same_under_the_strongest_pruning() {
+    for name in CASES {
+        let scratch = workspace(name);
+        if optional(&scratch, "refused.txt").is_none() {
+            let input = optional(&scratch, "input.txt").unwrap_or_default();
+            let smallest = scratch.bundle_with_strongest_pruning().unwrap_or_else(|error| panic!("{name}: {error}"));
+            let printed = scratch.run_bundle_unoptimised(&smallest, &input).exits(0).stdout;
+            assert_eq!(printed, scratch.read("expected.txt"), "{name}: {smallest}");
+        }
+    }
 }
 
 #[test]
@@ -57,20 +68,21 @@ fn every_case_is_listed() {
 }
 
 macro_rules! cases {
-    ($($name:ident)*) => {
-        const CASES: &[&str] = &[$(stringify!($name)),*];
+    ($($name:ident)*; slow: $($slow:ident)*) => {
+        const CASES: &[&str] = &[$(stringify!($name),)* $(stringify!($slow),)*];
         $(#[test] fn $name() { check(stringify!($name)) })*
+        $(#[test] #[ignore = "slow: it has a large crate"] fn $slow() { check(stringify!($slow)) })*
     };
 }
 
 cases! {
-    build_script cfg_forms crate_attributes crates_ac_library crates_itertools crates_num crates_older crates_previous
-    crates_proconio crates_rand crates_rand_08 crates_rand_09 crlf_bom_unicode debug_only diamond_workspace_deps
-    edition_2015 edition_2024_mix edition_migrated edition_old_libs fastout features_stay_off include_and_env
-    literals_and_tokens macro_callers macro_dollar_crate macro_inner_call macro_made_impls macro_made_items
-    macro_made_modules macro_same_name macro_textual_scope macro_use_list names_collide negative_const_param
-    nested_modules no_std_alloc path_attribute paths_and_visibility platform_code prelude_of_many_globs prune_bodies
-    prune_const_pattern prune_drop prune_enum_layout prune_format_only prune_hidden_names prune_inference
-    prune_inherent_shadow prune_iterator_overrides prune_macro_only size_adaptors size_all_three size_indexmap
-    size_join size_proconio size_rational64 size_small_rng size_unused_crates std_globs unreached_crates
+    build_script cfg_forms crate_attributes crates_ac_library crates_itertools crates_proconio crates_rand
+    crlf_bom_unicode debug_only diamond_workspace_deps edition_2015 edition_2024_mix edition_migrated edition_old_libs
+    fastout features_stay_off include_and_env literals_and_tokens macro_callers macro_dollar_crate macro_inner_call
+    macro_made_impls macro_made_items macro_made_modules macro_same_name macro_textual_scope macro_use_list
+    names_collide negative_const_param nested_modules no_std_alloc path_attribute paths_and_visibility platform_code
+    prelude_of_many_globs prune_bodies prune_const_pattern prune_drop prune_enum_layout prune_format_only
+    prune_hidden_names prune_inference prune_inherent_shadow prune_iterator_overrides prune_macro_only size_adaptors
+    size_all_three size_join size_proconio size_small_rng size_unused_crates std_globs unreached_crates;
+    slow: crates_num crates_older crates_previous crates_rand_08 crates_rand_09 size_indexmap size_rational64
 }

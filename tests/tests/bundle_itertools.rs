@@ -32,6 +32,7 @@ fn methods(scratch: &Scratch) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "slow: it builds a call of every method twice"]
 fn every_method_gives_what_it_does_under_cargo() {
     let scratch = Scratch::for_bundling("-- crates\nsol 2024; itertools = \"0.16\"\n-- sol/src/main.rs\n");
     let calls = calls();

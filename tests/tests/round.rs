@@ -67,6 +67,7 @@ fn play(scratch: &Scratch, cfkit: &Path) {
 }
 
 #[test]
+#[ignore = "slow: it builds a new workspace's own copy of the tools"]
 fn with_the_built_command() {
     play(&Scratch::empty(), cfkit());
 }

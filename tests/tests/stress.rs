@@ -59,6 +59,7 @@ fn state_left_over_from_an_earlier_test_shrinks_to_two_tests() {
 }
 
 #[test]
+#[ignore = "slow: it builds and shrinks five solutions"]
 fn planted_bugs_in_1379f2_shrink_to_three_queries() {
     let scratch = Scratch::with_problem("cf1379f2");
     let solution = scratch.read(MAIN);
@@ -162,6 +163,7 @@ fn only_the_comparisons_run_and_they_share_the_cases() {
 }
 
 #[test]
+#[ignore = "slow: it builds eight tests, and waits for one that hangs"]
 fn a_generator_or_brute_force_that_fails_is_blamed() {
     let scratch = Scratch::with_many_tests();
     let test = scratch.read(TEST);

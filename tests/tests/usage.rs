@@ -25,7 +25,8 @@ fn the_manual_names_every_command_and_flag() {
     for command in commands(&scratch) {
         assert!(manual.contains(&format!("\n## {command}\n")), "{command}");
         let help = scratch.cfkit(&[&command, "--help"]).stdout;
-        for flag in help.split_whitespace().filter(|word| word.starts_with("--") && *word != "--help") {
+        let words = help.split_whitespace().map(|word| word.trim_end_matches([',', '.', ';']));
+        for flag in words.filter(|word| word.starts_with("--") && *word != "--help") {
             assert!(manual.contains(&format!("`{flag}")), "{command} {flag}");
         }
     }
