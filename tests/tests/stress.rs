@@ -193,7 +193,10 @@ fn a_generator_or_brute_force_that_fails_is_blamed() {
 fn a_brute_force_that_eats_memory_is_stopped() {
     let scratch = Scratch::with_many_tests();
     scratch.edit(TEST, BRUTE, "let mut all = Vec::new(); loop { all.push(vec![list.0[0]; 1 << 24]) }");
-    stress(&scratch, "--jobs 1").exits(2).says("the brute force failed").says("memory").says("kept:");
+    let report = stress(&scratch, "--jobs 1").exits(2).says("the brute force failed").says("kept:");
+    // A busy machine may reach the time limit first. Either way it is stopped by 4 GB.
+    let (before, _) = report.stderr.split_once(" MB of memory").unwrap();
+    assert!(before.rsplit(' ').next().unwrap().parse::<u32>().unwrap() <= 4200, "{report}");
 }
 
 #[test]

@@ -104,7 +104,11 @@ impl Remote {
         let _ = wire::send(&server.requests, &wire::request(recipe, answered));
         let reply = match server.receive(Limits::HELPER.time).map(wire::parse_reply) {
             Ok(Some(reply)) => reply,
-            Err(Silence::TooSlow) => return Err(format!("it took over {} s", Limits::HELPER.time.as_secs())),
+            Err(Silence::TooSlow) => {
+                // On a slow machine, code that eats memory runs out of time first.
+                let (seconds, megabytes) = (Limits::HELPER.time.as_secs(), server.service.memory() >> 20);
+                return Err(format!("it took over {seconds} s, and {megabytes} MB of memory"));
+            }
             Err(Silence::TooMuchMemory) => return Err(memory::excess()),
             Ok(None) | Err(Silence::Ended) => {
                 return Err(format!("{}\n{}", server.service.ending(), server.service.stderr()));
