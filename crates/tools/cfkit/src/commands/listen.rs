@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 
 use serde_json::json;
@@ -46,6 +46,7 @@ pub fn run(args: Args) -> Result<()> {
 
     // The extension waits half a second and never retries, so its request is answered first and acted on here.
     let (sender, inbox) = mpsc::channel();
+    let sender = Mutex::new(sender);
     server.serve(move |request, reply| {
         let task = match request {
             // cph-submit polls one of the extension's ports all the time.
@@ -55,6 +56,8 @@ pub fn run(args: Args) -> Result<()> {
             }
             request => request.and_then(|request| read_task(&request)),
         };
+        // The answer makes the extension send the next problem. Without the lock, that one could be queued first.
+        let sender = sender.lock().unwrap_or_else(PoisonError::into_inner);
         match &task {
             Ok(_) => _ = reply.json(&json!({})),
             Err(refusal) => reply.refuse(refusal),
