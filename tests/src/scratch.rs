@@ -46,6 +46,16 @@ impl Scratch {
         scratch
     }
 
+    /// Like [`Self::with`], and its `Cargo.toml` gets the dev profile that `cfkit init` writes. With any other profile,
+    /// proconio and the like would be compiled once more.
+    pub fn with_usual_profile(fixture: &str) -> Self {
+        let template = fs::read_to_string(checkout().join("crates/tools/cfkit/templates/workspace.toml")).unwrap();
+        let profile = &template[template.find("[profile.dev]").unwrap()..];
+        let scratch = Self::with(fixture);
+        scratch.write("Cargo.toml", format!("{}\n{profile}", scratch.read("Cargo.toml")));
+        scratch
+    }
+
     /// A copy of this repository's packages.
     pub fn with_copy_of_checkout() -> Self {
         let scratch = Self::empty();

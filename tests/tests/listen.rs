@@ -6,8 +6,7 @@ use std::net::TcpListener;
 use cfkit_tests::{Scratch, run, task};
 use serde_json::{Value, json};
 
-const WORKSPACE: &str = "-- Cargo.toml\nprofile.dev = { opt-level = 1, debug = false, incremental = false }\n\
-                         [workspace]\nresolver = '3'\nmembers = ['p/*']\n";
+const WORKSPACE: &str = "-- Cargo.toml\n[workspace]\nresolver = '3'\nmembers = ['p/*']\n";
 const URL: &str = "https://codeforces.com/contest/7/problem/A";
 const JSON: &str = "Content-Type: application/json";
 
@@ -31,7 +30,7 @@ fn packages(scratch: &Scratch) -> Vec<Value> {
 
 #[test]
 fn a_contest_arrives_with_its_samples_and_settings() {
-    let scratch = Scratch::with(WORKSPACE);
+    let scratch = Scratch::with_usual_profile(WORKSPACE);
     let page = "https://codeforces.com/contest/7/problems?locale=ru";
     let plain = task(page, "A. Чётность", &[("2\n", "YES\n"), ("3\n", "No\n")]);
     let mut files = task(page, "B1. Files", &[("5\n", "0.5\n")]);
@@ -82,7 +81,7 @@ corrected
 -- p/broken/Cargo.toml
 [half typed
 "#;
-    let scratch = Scratch::with(&format!("{WORKSPACE}{own}"));
+    let scratch = Scratch::with_usual_profile(&format!("{WORKSPACE}{own}"));
     scratch.write("p/moved/samples/typed.in", "\u{feff}3 \r\n");
     let problem = [task(URL, "A. Again", &[("1\n", "YES\n"), ("2\n", "NO\n"), ("3\n", "NO\n")])];
 
@@ -108,7 +107,9 @@ corrected
 #[test]
 fn text_from_a_page_stays_text() {
     let template = "// {{title}}\n/* {{title}} {{url}} */\nfn main() { println!(\"{{title}} {{url}}\"); }\n";
-    let scratch = Scratch::with(&format!("{WORKSPACE}metadata.cfkit.template = 'start.rs'\n-- start.rs\n{template}"));
+    let scratch = Scratch::with_usual_profile(&format!(
+        "{WORKSPACE}metadata.cfkit.template = 'start.rs'\n-- start.rs\n{template}"
+    ));
     let odd = "../../x\"'''\n[lib]\r*/ oops /* {} {{url}} \\ \u{202e}\u{1b}[2J";
     let mut problem = task(&format!("https://example.org/{odd}"), odd, &[]);
     problem["group"] = json!(odd);
@@ -124,7 +125,7 @@ fn text_from_a_page_stays_text() {
 
 #[test]
 fn namesakes_from_another_judge_get_a_crate_each() {
-    let scratch = Scratch::with(WORKSPACE);
+    let scratch = Scratch::with_usual_profile(WORKSPACE);
     let tasks = ["1", "2", "1"].map(|number| {
         let mut task = task(&format!("https://judge.example/task/{number}"), "Two Sets", &[(number, number)]);
         task["group"] = json!("CSES - Problem Set");
@@ -138,7 +139,7 @@ fn namesakes_from_another_judge_get_a_crate_each() {
 
 #[test]
 fn web_pages_and_bad_requests_are_refused_and_the_listener_goes_on() {
-    let scratch = Scratch::with(WORKSPACE);
+    let scratch = Scratch::with_usual_profile(WORKSPACE);
     let mut listener = scratch.serve_in("", &["listen"]);
     let body = task(URL, "A. Refused", &[]).to_string();
 
@@ -182,7 +183,7 @@ fn web_pages_and_bad_requests_are_refused_and_the_listener_goes_on() {
 
 #[test]
 fn one_problem_that_cannot_be_saved_does_not_lose_the_others() {
-    let scratch = Scratch::with(&format!("{WORKSPACE}-- p/cf7a/in-the-way\n"));
+    let scratch = Scratch::with_usual_profile(&format!("{WORKSPACE}-- p/cf7a/in-the-way\n"));
     let listener = scratch.serve_in("", &["listen", "--once"]);
     for title in ["A. Lost", "B. Saved"] {
         let mut task = task("https://codeforces.com/contest/7/problems", title, &[]);
@@ -197,12 +198,16 @@ fn one_problem_that_cannot_be_saved_does_not_lose_the_others() {
 fn a_port_in_use_is_named_with_the_way_out() {
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = taken.local_addr().unwrap().port().to_string();
-    Scratch::with(WORKSPACE).cfkit(&["listen", "--port", &port]).exits(2).says("is in use").says("--port 10045");
+    Scratch::with_usual_profile(WORKSPACE)
+        .cfkit(&["listen", "--port", &port])
+        .exits(2)
+        .says("is in use")
+        .says("--port 10045");
 }
 
 #[test]
 fn an_interactive_problems_transcript_does_not_come_back() {
-    let scratch = Scratch::with(WORKSPACE);
+    let scratch = Scratch::with_usual_profile(WORKSPACE);
     let mut problem = task(URL, "A. Guess", &[("<\n", "? 5\n! 4\n")]);
     problem["interactive"] = json!(true);
     assert!(click(&scratch, &[problem.clone()]).contains("replace it with the interactor's input"));

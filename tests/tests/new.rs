@@ -6,10 +6,9 @@ const EMPTY: &str = "-- Cargo.toml\n[workspace]\nresolver = '3'\nmembers = ['pro
 
 #[test]
 fn ids_and_urls_give_crates_that_build_with_every_helper_at_hand() {
-    let scratch = Scratch::with(
+    let scratch = Scratch::with_usual_profile(
         r#"
 -- Cargo.toml
-profile.dev = { opt-level = 1, debug = false, incremental = false }
 [workspace]
 resolver = "3"
 members = ["crates/*/*"]
@@ -135,9 +134,8 @@ fn many_at_once_lose_no_member_and_keep_the_line_endings() {
 
 #[test]
 fn without_the_library_cargo_test_still_judges_the_samples() {
-    let profile = "profile.dev = { opt-level = 1, debug = false, incremental = false }";
     let workspace = "[workspace]\nresolver = '3'\nmembers = ['p/*']\ndependencies.proconio = '0.6'";
-    let scratch = Scratch::with(&format!("-- Cargo.toml\n{profile}\n{workspace}\n"));
+    let scratch = Scratch::with_usual_profile(&format!("-- Cargo.toml\n{workspace}\n"));
     scratch.cfkit(&["new", "1A"]).exits(0);
     scratch.cargo(&["test", "-p", "cf1a"]).exits(0).never_says("warning");
     scratch.add("-- p/cf1a/samples/1.in\n5\n-- p/cf1a/samples/1.out\n5\n");
