@@ -50,13 +50,17 @@ impl Bundle {
 
     /// Builds the file with the judge's flags.
     pub fn compile(&self, executable: &Path) -> Result<(), Error> {
-        self.compile_with("", executable)
+        self.run_job(Job::new(self.source.clone(), self.edition, &["-O"]), executable)
     }
 
-    /// As [`Bundle::compile`], with more source code at the end of the file.
+    /// As [`Bundle::compile`], with overflow checks, and with more source code at the end of the file.
     #[doc(hidden)]
-    pub fn compile_with(&self, appended_source: &str, executable: &Path) -> Result<(), Error> {
-        let mut job = Job::new(format!("{}\n{appended_source}", self.source), self.edition, &["-O"]);
+    pub fn compile_checked(&self, appended_source: &str, executable: &Path) -> Result<(), Error> {
+        let source = format!("{}\n{appended_source}", self.source);
+        self.run_job(Job::new(source, self.edition, &["-O", "-Coverflow-checks=on"]), executable)
+    }
+
+    fn run_job(&self, mut job: Job, executable: &Path) -> Result<(), Error> {
         job.flags.extend(self.rustc.stack_flag());
         let executable = std::path::absolute(executable).unwrap_or_else(|_| executable.into());
         match self.rustc.compile(&job, &executable)?.into_iter().find(is_error) {

@@ -69,6 +69,19 @@ fn what_the_brute_force_skips_or_cannot_do_is_left_out() {
 }
 
 #[test]
+fn an_input_on_which_the_checker_panics_is_kept_and_blocks_nothing() {
+    let scratch = with_spec();
+    scratch.write("p/Cargo.toml", scratch.read("p/Cargo.toml") + "checker = 'check.rs'\n");
+    let checker = "let input = std::fs::read_to_string(std::env::args().nth(1).unwrap()).unwrap();
+        assert!(input.starts_with('4'));";
+    scratch.write("p/check.rs", format!("fn main() {{ {checker} }}"));
+    stress(&scratch, "--seed 1").exits(2).says("the checker `check.rs` failed").says("kept:");
+    scratch.cfkit(&["spec", "--check", "p/kept/input-1.in"]).exits(0);
+    assert!(!scratch.read("p/kept/input-1.in").starts_with('4'));
+    scratch.cfkit(&["test"]).exits(0);
+}
+
+#[test]
 fn a_given_input_and_a_generators_input_shrink_by_the_spec() {
     let scratch = with_spec();
     scratch.edit(MAIN, RIGHT, &format!("if a.contains(&777) && n > 1 {{ 0 }} else {{ {RIGHT} }}"));
@@ -132,10 +145,16 @@ fn full_size_inputs_find_what_small_ones_cannot() {
 fn submit_warns_of_a_full_size_failure_and_goes_on() {
     let scratch = with_spec();
     scratch.edit(SPEC, "2e5", "2e3");
-    scratch.edit(MAIN, "let best", "assert!(n < 2000);\nlet best");
-    let report = scratch.cfkit(&["submit"]).exits(0).says("language:");
-    let is_found = report.stderr.contains("warning: on a full-size input (one huge test, random values): RE");
-    assert!(is_found || report.stderr.contains("no full-size input ended"), "{report}");
+    let solution = scratch.read(MAIN);
+    for (start, warning) in [
+        ("assert!(n < 2000);", "warning: on a full-size input (one huge test, random values): RE"),
+        ("std::hint::black_box(a.iter().sum::<u32>());", "warning: an integer overflows on a full-size input"),
+        ("std::hint::black_box(vec![0u8; n * n * 100]);", "MB on a full-size input"),
+    ] {
+        scratch.write(MAIN, solution.replace("let best", &format!("{start}\nlet best")));
+        let report = scratch.cfkit(&["submit"]).exits(0).says("language:");
+        assert!(report.stderr.contains(warning) || report.stderr.contains("no full-size input ended"), "{report}");
+    }
 }
 
 #[test]

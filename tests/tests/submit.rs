@@ -181,6 +181,14 @@ fn memory_that_is_never_touched_is_warned_of_and_a_threads_stack_is_not() {
 }
 
 #[test]
+fn overflow_that_leaves_the_samples_right_is_warned_of() {
+    let wraps = problem("std::hint::black_box(u32::MAX) + 43", "");
+    wraps.cfkit(&["submit"]).exits(0).says("warning: an integer overflows on sample 1").says("language:");
+    wraps.edit("src/main.rs", " + 43", ".wrapping_add(43)");
+    wraps.cfkit(&["submit"]).exits(0).never_says("warning");
+}
+
+#[test]
 fn stderr_and_compacted_code_are_warned_of() {
     problem("dbg!(42)", "").cfkit(&["submit"]).exits(0).says("warning: it writes to stderr");
     let only_here = "{ if cfg!(debug_assertions) { dbg!(1); } 42 }";

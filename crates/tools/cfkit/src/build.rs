@@ -30,6 +30,12 @@ pub enum Extra {
     },
 }
 
+impl Extra {
+    fn is_for_backtrace(self) -> bool {
+        matches!(self, Self::LineTables { .. })
+    }
+}
+
 pub struct Built {
     /// A copy that lasts as long as this value, and that no later build can replace.
     pub executable: PathBuf,
@@ -53,14 +59,14 @@ pub fn build(problem: &Problem, extra: Extra) -> Result<Built> {
     }
     let original = report.executable(problem)?.to_owned();
     owners.record(&original)?;
-    if report.up_to_date_executable().is_none() && !matches!(extra, Extra::LineTables { .. }) {
+    if report.up_to_date_executable().is_none() && !extra.is_for_backtrace() {
         report.warnings.iter().take(WARNINGS_SHOWN).for_each(ui::warning);
     }
 
     let folder = problem.workspace.scratch()?;
     let executable = folder.path().join(original.file_name().unwrap_or_default());
     fs::copy(&original, &executable).map_err(|cause| Error::io("copy", &original, cause))?;
-    if matches!(extra, Extra::LineTables { .. }) {
+    if extra.is_for_backtrace() {
         discard(&original);
     }
     Ok(Built { executable, original, stress_test: report.stress_test, _folder: folder })
@@ -69,7 +75,7 @@ pub fn build(problem: &Problem, extra: Extra) -> Result<Built> {
 /// Calls Cargo, and once more if it overlooked a source that was replaced by an older file.
 fn compile(problem: &Problem, extra: Extra) -> Result<Report> {
     let report = cargo::build(problem, extra)?;
-    if matches!(extra, Extra::LineTables { .. }) || !report.touch_replaced_sources(&problem.workspace)? {
+    if extra.is_for_backtrace() || !report.touch_replaced_sources(&problem.workspace)? {
         return Ok(report);
     }
     let report = cargo::build(problem, extra)?;

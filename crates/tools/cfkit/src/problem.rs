@@ -94,7 +94,7 @@ impl Problem {
     /// Prepares to judge an executable by this problem's settings, which may mean compiling its checker.
     pub fn judge(&self, executable: &Path) -> Result<Judge> {
         let settings = self.settings()?.clone();
-        if settings.interactive && settings.interactor.is_none() {
+        if settings.lacks_interactor() {
             let name = self.arguments();
             return Err(Error::setup(
                 format!("{name} is interactive and has no interactor, so it cannot be judged"),
@@ -164,5 +164,5 @@ fn samples_dir(package: &Package, program: &Program) -> PathBuf {
 
 /// One that cannot be read counts, so that the user gets to hear of it.
 fn has_samples(folder: &Path) -> bool {
-    !Sample::all(folder).is_ok_and(|samples| samples.is_empty())
+    Sample::any_in(folder).unwrap_or(true)
 }

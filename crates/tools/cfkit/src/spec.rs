@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use cfkit_judge::{Sample, tidy};
+use cfkit_judge::{Sample, Settings, tidy};
 use cfkit_stress::engine::{SPEC_FILE, SpecFile};
 
 use crate::error::{Error, Result};
@@ -94,6 +94,6 @@ pub fn doubt_about_guess(problem: &Problem) -> String {
 
 /// Until an interactive problem has its interactor, its samples are the statement's conversations.
 fn samples_as_inputs(problem: &Problem) -> Result<Vec<Sample>> {
-    let are_conversations = problem.settings().is_ok_and(|it| it.interactive && it.interactor.is_none());
+    let are_conversations = problem.settings().is_ok_and(Settings::lacks_interactor);
     if are_conversations { Ok(Vec::new()) } else { problem.samples() }
 }

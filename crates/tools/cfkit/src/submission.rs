@@ -3,7 +3,7 @@
 mod file;
 
 use std::env::consts::EXE_SUFFIX;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::thread;
 
 use cfkit_bundler::{Bundle, Request, Target};
@@ -44,15 +44,27 @@ pub fn make(problem: &Problem, max_bytes: usize) -> Result<Bundle> {
 pub fn build(problem: &Problem) -> Result<Compiled> {
     let _progress = Progress::start(format!("building {} with the judge's flags", problem.program.name));
     let bundle = cfkit_bundler::bundle(&request(problem, usize::MAX)?)?;
-    compile(problem, &bundle, "")
+    compile(problem, &bundle)
 }
 
-/// Builds a bundle with the judge's flags, and with more source code at its end.
-pub fn compile(problem: &Problem, bundle: &Bundle, appended_source: &str) -> Result<Compiled> {
+/// Builds a bundle with the judge's flags.
+pub fn compile(problem: &Problem, bundle: &Bundle) -> Result<Compiled> {
+    compile_by(problem, |executable| bundle.compile(executable))
+}
+
+/// The same with overflow checks, and with more source code at its end.
+pub fn compile_checked(problem: &Problem, bundle: &Bundle, appended_source: &str) -> Result<Compiled> {
+    compile_by(problem, |executable| bundle.compile_checked(appended_source, executable))
+}
+
+fn compile_by(
+    problem: &Problem,
+    compile: impl FnOnce(&Path) -> std::result::Result<(), cfkit_bundler::Error>,
+) -> Result<Compiled> {
     let folder = problem.workspace.scratch()?;
     let executable = folder.path().join(format!("submission{EXE_SUFFIX}"));
     // rustc has accepted the file already.
-    bundle.compile_with(appended_source, &executable).map_err(|error| Error::setup(&error, error.help()))?;
+    compile(&executable).map_err(|error| Error::setup(&error, error.help()))?;
     Ok(Compiled { executable, _folder: folder })
 }
 

@@ -70,7 +70,7 @@ impl Judge {
     fn as_it_is(settings: Settings, problem: &Path, solution: PathBuf, target_dir: &Path) -> Result<Self, Error> {
         let absolute = |path| std::path::absolute(path).map_err(Error::io("find", path));
         let (problem, target_dir) = (absolute(problem)?, absolute(target_dir)?);
-        if settings.interactive && settings.interactor.is_none() {
+        if settings.lacks_interactor() {
             return Err(Error::new(
                 format!("{} is interactive and has no interactor, so it cannot be judged", problem.display()),
                 "`cfkit add interactor` writes one to fill in; `cfkit run` lets you play the judge by hand",

@@ -45,6 +45,12 @@ impl Sample {
         Ok(samples)
     }
 
+    /// Whether [`Self::all`] would find a sample. This reads no file.
+    #[doc(hidden)]
+    pub fn any_in(folder: &Path) -> Result<bool, Error> {
+        Ok(!list(folder)?.samples.is_empty())
+    }
+
     /// The files in a folder that look like part of a sample, and that [`Self::all`] does not read.
     #[doc(hidden)]
     pub fn unused_files(folder: &Path) -> Result<Vec<PathBuf>, Error> {

@@ -68,6 +68,12 @@ impl Settings {
         Self::from_tables(problem, &[&PACKAGE_TABLE])
     }
 
+    /// Whether the problem is interactive and names no interactor, so that it cannot be judged.
+    #[doc(hidden)]
+    pub fn lacks_interactor(&self) -> bool {
+        self.interactive && self.interactor.is_none()
+    }
+
     /// The package's settings, with those of one program over them. `kind` is `bin` or `example`.
     #[doc(hidden)]
     pub fn of_program(package: &Path, kind: &str, name: &str) -> Result<Self, Error> {

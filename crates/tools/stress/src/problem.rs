@@ -76,7 +76,7 @@ impl Problem {
             return;
         }
         let samples = samples_in(&Sample::folder(self.folder, self.binary));
-        if !self.lacks_interactor() && !samples.is_empty() {
+        if !self.settings().lacks_interactor() && !samples.is_empty() {
             self.judge_all(samples);
         }
     }
@@ -85,7 +85,7 @@ impl Problem {
     /// samples. It passes while the problem lacks the brute force or the spec.
     #[track_caller]
     pub fn brute_force_if_any(&self) {
-        if serve::is_driven() || self.lacks_interactor() {
+        if serve::is_driven() || self.settings().lacks_interactor() {
             return;
         }
         let samples = Sample::folder(self.folder, self.binary);
@@ -152,12 +152,6 @@ impl Problem {
     #[track_caller]
     fn settings(&self) -> Settings {
         set_up(Settings::of_program(self.folder, "bin", self.binary))
-    }
-
-    #[track_caller]
-    fn lacks_interactor(&self) -> bool {
-        let settings = self.settings();
-        settings.interactive && settings.interactor.is_none()
     }
 
     /// Its folder and its name. One of a contest's programs has it beside its samples.

@@ -1,7 +1,7 @@
 //! `cfkit submit`: bundle a solution, judge that very file, and copy it or serve it to the browser.
 
 mod gate;
-mod memory;
+mod probe;
 
 use std::time::Duration;
 
@@ -81,7 +81,7 @@ pub fn run(args: Args) -> Result<()> {
 
 fn require_something_to_judge(problem: &Problem) -> Result<()> {
     let (settings, name) = (problem.settings()?, problem.arguments());
-    let (lack, remedy) = if settings.interactive && settings.interactor.is_none() {
+    let (lack, remedy) = if settings.lacks_interactor() {
         ("is interactive and has no interactor", format!("`cfkit add interactor {name}`"))
     } else if problem.samples()?.is_empty() {
         problem.warn_of_what_is_unused()?;

@@ -92,7 +92,8 @@ pub fn run(problem: &Problem, args: &Args, seed: u64) -> Result<()> {
     }
     trials.print_worst()?;
     let outcome = if interrupted() { paint(ui::WARN, "interrupted") } else { paint(ui::GOOD, "no failure") };
-    println!("{outcome} in {} inputs, with seed {seed}; no answers were compared", trials.worst.runs);
+    let caveat = if timed.settings().interactive { "" } else { "; no answers were compared" };
+    println!("{outcome} in {} inputs, with seed {seed}{caveat}", trials.worst.runs);
     Ok(())
 }
 

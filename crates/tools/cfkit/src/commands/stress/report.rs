@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use cfkit_judge::{Sample, interrupted};
+use cfkit_judge::{Checker, Sample, interrupted};
 use cfkit_stress::engine::{Failure, Finding, NOT_WRITTEN, Progress, SAVED_BY_STRESS};
 
 use super::Args;
@@ -95,7 +95,9 @@ impl Report<'_> {
         }
         if self.progress.unanswered.load(Relaxed) {
             let command = format!("cfkit add brute {}", self.problem.arguments());
-            ui::note(format!("no answers were compared, since there is no brute force; `{command}` starts one"));
+            let has_checker = self.problem.settings().is_ok_and(|it| matches!(it.checker, Checker::Program(_)));
+            let start = if has_checker { "the checker saw each output, but " } else { "" };
+            ui::note(format!("{start}no answers were compared, since there is no brute force; `{command}` starts one"));
         }
     }
 

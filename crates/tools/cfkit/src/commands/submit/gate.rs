@@ -7,7 +7,7 @@ use std::thread;
 use cfkit_bundler::Bundle;
 use cfkit_judge::Judge;
 
-use super::memory::Probe;
+use super::probe::{Probe, ProbeBuild, Risk};
 use crate::build::{Extra, build};
 use crate::error::{Error, Kind, Result};
 use crate::problem::{Page, Problem};
@@ -17,27 +17,31 @@ use crate::verdicts::{self, Judged};
 
 pub struct Builds {
     bundle: Compiled,
-    /// Only for a judge that counts memory as Codeforces does.
-    probe: Option<Result<Probe>>,
+    probe: Result<ProbeBuild>,
 }
 
 pub fn compile(problem: &Problem, bundle: &Bundle) -> Result<Builds> {
+    let has_own_allocator = bundle.source().contains("#[global_allocator]");
+    if has_own_allocator && is_for_codeforces(problem) {
+        ui::note("memory that is never touched was not measured: the solution has an allocator of its own");
+    }
+    let counts_memory = is_for_codeforces(problem) && !has_own_allocator;
     let _progress = Progress::start("compiling the bundle with the judge's flags");
     thread::scope(|threads| {
-        let probe = is_for_codeforces(problem).then(|| threads.spawn(|| Probe::compile(problem, bundle)));
-        let compiled = submission::compile(problem, bundle, "");
-        let probe = probe.map(|probe| probe.join().expect("compiling does not panic"));
+        let probe = threads.spawn(|| ProbeBuild::compile(problem, bundle, counts_memory));
+        let compiled = submission::compile(problem, bundle);
+        let probe = probe.join().expect("compiling does not panic");
         Ok(Builds { bundle: compiled?, probe })
     })
 }
 
 /// Prints the verdicts, and warns of what passes the samples and may still cost points.
 pub fn judge(problem: &Problem, builds: &Builds) -> Result<()> {
-    let judge = problem.judge(&builds.bundle.executable)?;
+    let mut judge = problem.judge(&builds.bundle.executable)?;
     let all = verdicts::judge_samples(problem, &judge)?;
     let summary = verdicts::conclude(problem, &all).map_err(|error| blame_bundle_if_alone(problem, error))?;
-    let judge = if is_for_codeforces(problem) { judge.with_crlf() } else { judge };
     if is_for_codeforces(problem) {
+        judge = judge.with_crlf();
         judge_with_crlf(problem, &judge, &all)?;
     }
     println!("{summary}");
@@ -48,13 +52,34 @@ pub fn judge(problem: &Problem, builds: &Builds) -> Result<()> {
             noisy.sample.name
         ));
     }
-    match &builds.probe {
-        Some(Ok(probe)) => probe.warn_if_over_the_limit(problem, &all)?,
-        Some(Err(error)) => ui::note(format!("memory that is never touched was not measured: {}", error.message)),
-        None => {}
-    }
-    full_size::warn_of_failures(problem, &judge);
+    let probe = match &builds.probe {
+        Ok(build) => Some(build.prepare(problem)?),
+        Err(error) => {
+            ui::note(format!("overflow and memory that is never touched were not measured: {}", error.message));
+            None
+        }
+    };
+    let has_risk = probe.as_ref().map_or(Ok(false), |probe| warn_of_risk(problem, probe, &all))?;
+    // A risk that a sample shows would show again on each larger input, and hide all else.
+    full_size::warn_of_failures(problem, &judge, probe.as_ref().filter(|_| !has_risk));
     Ok(())
+}
+
+/// Returns whether some sample has one.
+fn warn_of_risk(problem: &Problem, probe: &Probe, samples: &[Judged]) -> Result<bool> {
+    for Judged { sample, .. } in samples {
+        let progress = Progress::start("checking overflow and memory");
+        let risk = probe.risk_on_sample(sample)?;
+        drop(progress);
+        let Some(risk) = risk else { continue };
+        let hint = match risk {
+            Risk::Overflow => format!("\n  `cfkit test {}` shows the line", problem.arguments()),
+            Risk::Memory { .. } => String::new(),
+        };
+        ui::warning(risk.describe(&format!("sample {}", sample.name)) + &hint);
+        return Ok(true);
+    }
+    Ok(false)
 }
 
 fn is_for_codeforces(problem: &Problem) -> bool {

@@ -9,6 +9,7 @@ use cfkit_spec::{Refusal, Shape};
 use cfkit_stress::engine::SpecFile;
 
 use crate::commands::stress::Worst;
+use crate::commands::submit::probe::{Probe, Risk};
 use crate::error::Result;
 use crate::problem::Problem;
 use crate::spec;
@@ -17,13 +18,13 @@ use crate::ui::{self, Progress, println};
 const TIME: Duration = Duration::from_secs(2);
 const SEED: u64 = 1;
 
-pub fn warn_of_failures(problem: &Problem, judge: &Judge) {
+pub fn warn_of_failures(problem: &Problem, judge: &Judge, probe: Option<&Probe>) {
     let tried = spec::written(problem).and_then(|file| match file {
         Some(file) if file.is_guess => {
             ui::note(format!("no full-size input was tried, since {} is only a guess", file.name));
             Ok(())
         }
-        Some(file) => try_shapes(problem, judge, Arc::new(file)),
+        Some(file) => try_shapes(problem, judge, probe, Arc::new(file)),
         None => Ok(()),
     });
     if let Err(error) = tried {
@@ -31,7 +32,7 @@ pub fn warn_of_failures(problem: &Problem, judge: &Judge) {
     }
 }
 
-fn try_shapes(problem: &Problem, judge: &Judge, file: Arc<SpecFile>) -> Result<()> {
+fn try_shapes(problem: &Problem, judge: &Judge, mut probe: Option<&Probe>, file: Arc<SpecFile>) -> Result<()> {
     let deadline = Instant::now() + TIME;
     let left = || deadline.saturating_duration_since(Instant::now());
     let limit = judge.settings().time_limit;
@@ -47,8 +48,15 @@ fn try_shapes(problem: &Problem, judge: &Judge, file: Arc<SpecFile>) -> Result<(
             None => break,
         };
         let allowed = limit.min(left());
-        let run = judge.measure(&input, allowed)?;
+        let (run, risk) = run_side_by_side(judge, probe, &input, allowed)?;
         drop(progress);
+        if let Some(risk) = risk.filter(|_| !interrupted() && run.verdict != Verdict::MemoryLimit) {
+            let kept = ui::path(&problem.keep_input("max", &input)?);
+            let what = risk.describe(&format!("a full-size input ({})", shape.name()));
+            let hint = if matches!(risk, Risk::Overflow) { format!("; {more} shows the line") } else { String::new() };
+            ui::warning(format!("{what}\n  kept: {kept}{hint}"));
+            probe = None;
+        }
         let is_cut_short = run.verdict == Verdict::TimeLimit && allowed < limit;
         if interrupted() || is_cut_short && !is_alarming(&run, limit, &worst) {
             break;
@@ -71,6 +79,20 @@ fn try_shapes(problem: &Problem, judge: &Judge, file: Arc<SpecFile>) -> Result<(
         runs => println!("full size, {runs} of {} shapes: at most {}", shapes.len(), worst.figures()),
     }
     Ok(())
+}
+
+/// The probe runs at the same time, so that it takes none of the two seconds.
+fn run_side_by_side(
+    judge: &Judge,
+    probe: Option<&Probe>,
+    input: &[u8],
+    time: Duration,
+) -> Result<(Judgement, Option<Risk>)> {
+    thread::scope(|threads| {
+        let risk = threads.spawn(|| probe.map_or(Ok(None), |probe| probe.risk_on_input(input, time)));
+        let run = judge.measure(input, time)?;
+        Ok((run, risk.join().expect("running the probe does not panic")?))
+    })
 }
 
 /// Whether a run that was stopped early had taken so long that the user should hear of it.
