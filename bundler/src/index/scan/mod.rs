@@ -169,6 +169,8 @@ impl Scanner<'_, '_> {
         if let Some(target) = resolution.nodes().find(|&node| matches!(self.index[node].kind, NodeKind::ProcMacro)) {
             return Err(self.proc_macro_refusal(target, call.path.last().id));
         }
+        // `use std::line as here` gives one of std's macros another name.
+        let name_in_std = resolution.found.iter().find_map(|hit| hit.outside_path()?.last().copied());
         self.found.push(Reference::Macro(resolution));
         let may_be_std = match call.arms[..] {
             [] => true,
@@ -178,7 +180,7 @@ impl Scanner<'_, '_> {
         };
         if may_be_std {
             let end = tokens.iter().rposition(|token| token.group.is_some()).map_or(start, |group| group + 1);
-            self.scan_std_call(call, &tokens[start..end])?;
+            self.scan_std_call(name_in_std.unwrap_or(call.name()), call, &tokens[start..end])?;
         }
         Ok(())
     }

@@ -13,11 +13,11 @@ use crate::syntax::{Path, Token, TokenKind, Usage, are_written_together, intern,
 use unicode_normalization::UnicodeNormalization;
 
 impl Scanner<'_, '_> {
-    /// `written` is the call from its path to its arguments.
-    pub(super) fn scan_std_call(&mut self, call: &MacroCall, written: &[Token]) -> Result<()> {
+    /// `name` is the macro's name in std, and `written` is the call from its path to its arguments.
+    pub(super) fn scan_std_call(&mut self, name: &str, call: &MacroCall, written: &[Token]) -> Result<()> {
         let krate = self.place.krate;
         let arguments = settle(self.index, krate, call.arguments.inner(), Purpose::Analysis);
-        let value = match call.name() {
+        let value = match name {
             "cfg" => {
                 // Evaluating a predicate records its edits.
                 cfg::holds(self.index, krate, &arguments, Platforms::All);
@@ -35,13 +35,13 @@ impl Scanner<'_, '_> {
                 if is_loose || !are_written_together(written) {
                     return Ok(());
                 }
-                self.position(call)
+                self.position(name, call)
             }
             "env" => format!("{:?}", constants::evaluate(self.index, written, krate)?),
             "option_env" => self.optional_variable(call, &arguments)?,
-            "include_str" | "include_bytes" => self.included_literal(call)?,
+            "include_str" | "include_bytes" => self.included_literal(name, call)?,
             "include" => return self.include_expression(call, written),
-            _ => return self.scan_arguments(call, &arguments),
+            _ => return self.scan_arguments(name, call, &arguments),
         };
         self.replace_call(written, Edit::TextThrough(call.arguments.id, value))
     }
@@ -55,9 +55,9 @@ impl Scanner<'_, '_> {
         Ok(())
     }
 
-    fn position(&self, call: &MacroCall) -> String {
+    fn position(&self, name: &str, call: &MacroCall) -> String {
         let location = self.index.sources.locate(call.site());
-        match call.name() {
+        match name {
             "line" => format!("{}u32", location.line),
             "column" => format!("{}u32", location.column),
             "file" => {
@@ -85,11 +85,11 @@ impl Scanner<'_, '_> {
         }
     }
 
-    fn included_literal(&self, call: &MacroCall) -> Result<String> {
+    fn included_literal(&self, name: &str, call: &MacroCall) -> Result<String> {
         let path = constants::included_path(self.index, call, self.place.krate)?;
         let refuse = |why: String| self.index.sources.refusal(call.site(), &why, "check that `cargo build` works");
         let bytes = sources::read_bytes(&path).map_err(refuse)?;
-        if call.name() == "include_bytes" {
+        if name == "include_bytes" {
             return Ok(format!("b\"{}\"", bytes.escape_ascii()));
         }
         let text = String::from_utf8(bytes).map_err(|_| refuse(format!("{} is not UTF-8", path.display())))?;
@@ -105,13 +105,13 @@ impl Scanner<'_, '_> {
         self.replace_call(written, Edit::TokensThrough(call.arguments.id, vec![value]))
     }
 
-    fn scan_arguments(&mut self, call: &MacroCall, arguments: &[Token]) -> Result<()> {
-        self.place.has_loose_positions |= std_library::writes_to_stderr(call.name());
-        if matches!(call.name(), "write" | "writeln") {
+    fn scan_arguments(&mut self, name: &str, call: &MacroCall, arguments: &[Token]) -> Result<()> {
+        self.place.has_loose_positions |= std_library::writes_to_stderr(name);
+        if matches!(name, "write" | "writeln") {
             let method = Token { text: "write_fmt", ..call.path.last().clone() };
             self.found.push(Reference::Member(method, Usage::Method { least: 1, most: 1 }));
         }
-        self.escape_lone_message(call.name(), arguments);
+        self.escape_lone_message(name, arguments);
         let may_capture = |token: &&Token| token.kind == TokenKind::Literal && token.text.contains(['{', '\\']);
         for literal in arguments.iter().filter(may_capture) {
             for name in captured_names(&literal.string().unwrap_or_default()) {
