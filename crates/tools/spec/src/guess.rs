@@ -16,11 +16,13 @@ mod samples;
 mod search;
 mod table;
 mod text;
+mod vocabulary;
 mod words;
 
 use self::samples::Samples;
 use self::search::Layout;
 use self::table::Table;
+use self::text::Conditions;
 use crate::{Small, Spec};
 
 /// How many inputs a guess must be able to give.
@@ -38,8 +40,9 @@ pub fn guess(samples: &[&[u8]]) -> Option<String> {
     let mut table = Table::new(&split, &steps, &rows);
     let outline = rows::outline(&mut table, &steps, samples.len())?;
     let names = names::choose(&table, &outline);
-    let text = text::write(&table, &outline, &names);
-    is_usable(&text, samples).then_some(text)
+    // A condition may fail on an empty array, which the table does not hold, or leave too few inputs.
+    let write = |conditions| text::write(&table, &outline, &names, conditions);
+    [Conditions::Kept, Conditions::LeftOut].into_iter().map(write).find(|text| is_usable(text, samples))
 }
 
 /// Whether the spec accepts the samples, and gives something other than them.

@@ -9,12 +9,10 @@ use super::table::{Cell, Kind, Role, Table};
 pub enum Edges {
     /// On that many vertices.
     Tree(Formula),
-    Graph {
-        vertices: FieldId,
-        count: FieldId,
-        connected: bool,
-        direction: Direction,
-    },
+    /// With no loop and no edge twice.
+    Graph { vertices: FieldId, count: Formula, connected: bool, direction: Direction },
+    /// A tree, and then any edges. That is as near as a spec comes to a connected graph with loops or double edges.
+    TreeAndMore { vertices: FieldId, count: FieldId },
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,11 +31,17 @@ struct Graph {
 /// What `count` lines of `fields` are, if their first two fields are the ends of edges.
 pub fn find(table: &Table, count: Formula, fields: &[FieldId]) -> Option<Edges> {
     if let Some(vertices) = one_more(count) {
-        return graphs(table, vertices, fields, 1)?.iter().all(Graph::is_connected).then_some(Edges::Tree(vertices));
+        if graphs(table, vertices, fields, 1)?.iter().all(Graph::is_connected) {
+            return Some(Edges::Tree(vertices));
+        }
+        let Formula::Near(vertices, 0) = vertices else { return None };
+        return simple_graph(table, vertices, count, fields);
     }
-    let Formula::Near(count, 0) = count else { return None };
-    let others = table.visible_integers(&table[*fields.first()?]).into_iter().filter(|&other| other != count);
-    others.chain([count]).find_map(|vertices| simple_graph(table, vertices, count, fields))
+    let Formula::Near(edges, 0) = count else { return None };
+    let mut others = table.visible_integers(&table[*fields.first()?]);
+    others.retain(|&other| other != edges);
+    let simple = others.iter().chain([&edges]).find_map(|&vertices| simple_graph(table, vertices, count, fields));
+    simple.or_else(|| tree_and_more(table, *others.first()?, edges, fields))
 }
 
 /// A spec's trees are on 1..n, so it has no way to describe this.
@@ -57,11 +61,17 @@ impl Edges {
             Self::Tree(vertices) => table.cast(vertices, Role::Length),
             Self::Graph { vertices, count, connected, direction } => {
                 table.cast(Formula::Near(vertices, 0), Role::Length);
-                if vertices < count {
+                if let Formula::Near(count, 0) = count
+                    && vertices < count
+                {
                     table.fields[count.0].role =
-                        Role::Edges { vertices, connected, directed: direction == Direction::Any };
+                        Role::Edges { vertices, connected, is_simple: direction != Direction::Any };
                 }
-                table.cast(Formula::Near(count, 0), Role::Count);
+                table.cast(count, Role::Count);
+            }
+            Self::TreeAndMore { vertices, count } => {
+                table.cast(Formula::Near(vertices, 0), Role::Length);
+                table.fields[count.0].role = Role::Edges { vertices, connected: true, is_simple: false };
             }
         }
     }
@@ -75,7 +85,21 @@ fn one_more(count: Formula) -> Option<Formula> {
     }
 }
 
-fn simple_graph(table: &Table, vertices: FieldId, count: FieldId, fields: &[FieldId]) -> Option<Edges> {
+fn tree_and_more(table: &Table, vertices: FieldId, count: FieldId, fields: &[FieldId]) -> Option<Edges> {
+    let graphs = graphs(table, Formula::Near(vertices, 0), fields, 1)?;
+    let starts_with_tree = |graph: &Graph| {
+        let tree = graph.edges.get(..graph.vertices - 1);
+        tree.is_some_and(|edges| Graph { vertices: graph.vertices, edges: edges.to_vec() }.is_connected())
+    };
+    // Ranges may form a tree by chance.
+    let falls = graphs.iter().flat_map(|graph| &graph.edges).any(|(u, v)| u > v);
+    let is_telling = falls && graphs.iter().map(|graph| graph.vertices - 1).sum::<usize>() >= 4;
+    let holds = vertices < count && graphs.len() == table[count].cells.len() && graphs.iter().all(starts_with_tree);
+    (is_telling && holds).then_some(Edges::TreeAndMore { vertices, count })
+}
+
+fn simple_graph(table: &Table, vertices: FieldId, count: Formula, fields: &[FieldId]) -> Option<Edges> {
+    let Formula::Near(counter, plus) = count else { return None };
     let graphs = graphs(table, Formula::Near(vertices, 0), fields, 1)?;
     let edges = || graphs.iter().flat_map(|graph| &graph.edges);
     let uses_last_vertex = graphs.iter().any(|graph| graph.edges.iter().any(|&(u, v)| u.max(v) + 1 == graph.vertices));
@@ -93,14 +117,16 @@ fn simple_graph(table: &Table, vertices: FieldId, count: FieldId, fields: &[Fiel
         Direction::None
     };
     // A test with no edges is not among `graphs`.
-    let later = &table[vertices.max(count)];
+    let later = &table[vertices.max(counter)];
     let has_enough_edges = later.cells.iter().all(|cell| {
-        table.value(Formula::Near(count, 1), cell.row.line) >= table.value(Formula::Near(vertices, 0), cell.row.line)
+        table.value(Formula::Near(counter, plus + 1), cell.row.line)
+            >= table.value(Formula::Near(vertices, 0), cell.row.line)
     });
     let connected = has_enough_edges && graphs.iter().all(Graph::is_connected);
     // Pairs that always rise may be ranges, and n pairs up to n may be anything.
-    let is_doubtful = rises || vertices >= count || edges().count() < if uses_last_vertex { 3 } else { 8 };
-    let are_apart = table[vertices].cells[0].row.step != table[count].cells[0].row.step;
+    let is_doubtful =
+        rises || (vertices >= counter && plus == 0) || edges().count() < if uses_last_vertex { 3 } else { 8 };
+    let are_apart = table[vertices].cells[0].row.step != table[counter].cells[0].row.step;
     let follows_array = table.fields[..fields[0].0].iter().any(|field| field.array.is_some());
     let is_graph = if connected { !(rises && are_apart && follows_array) } else { !is_doubtful };
     is_graph.then_some(Edges::Graph { vertices, count, connected, direction })

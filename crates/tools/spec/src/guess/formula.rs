@@ -19,13 +19,18 @@ pub enum Formula {
     Pairs(FieldId),
     Half(FieldId),
     Sum(FieldId, FieldId),
-    Difference(FieldId, FieldId),
+    /// The first field minus the second, plus a constant.
+    Difference(FieldId, FieldId, i128),
     Product(FieldId, FieldId),
     /// The element of an array at the current place, plus a constant. It has no single value.
     Element(FieldId, i128),
+    /// `i`, the current place, plus a constant. It has no single value.
+    Place(i128),
+    /// A field minus the current place, plus a constant. It has no single value.
+    PlacesLeft(FieldId, i128),
 }
 
-use Formula::{Constant, Difference, Element, Half, Near, Pairs, Power, Product, Sum, Times, Twice};
+use Formula::{Constant, Difference, Element, Half, Near, Pairs, Place, PlacesLeft, Power, Product, Sum, Times, Twice};
 
 impl Formula {
     /// The counts that `fields` may give, each with a cost that is higher the rarer it is in real problems.
@@ -41,9 +46,10 @@ impl Formula {
             ]);
             counts.extend([(Twice(n, 0), 4), (Twice(n, -1), 5), (Twice(n, -2), 7), (Twice(n, 1), 7)]);
             counts.extend([(Power(n, 0), 5), (Power(n, -1), 6), (Pairs(n), 7), (Product(n, n), 7)]);
-            counts.extend([(Times(n, 3), 7), (Times(n, 4), 7)]);
+            counts.extend([(Times(n, 3), 7), (Times(n, 4), 7), (Half(n), 7)]);
             for &earlier in &fields[..at] {
                 counts.extend([(Product(earlier, n), 5), (Sum(earlier, n), 6)]);
+                counts.extend([(Difference(earlier, n, 0), 7), (Difference(earlier, n, 1), 7)]);
             }
         }
         counts
@@ -59,17 +65,18 @@ impl Formula {
             Pairs(n) => Some(field(n)?.checked_mul(field(n)? - 1)? / 2),
             Half(n) => Some(field(n)? / 2),
             Sum(n, m) => Some(field(n)? + field(m)?),
-            Difference(n, m) => Some(field(n)? - field(m)?),
+            Difference(n, m, plus) => Some(field(n)? - field(m)? + plus),
             Product(n, m) => field(n)?.checked_mul(field(m)?),
-            Element(..) => None,
+            Element(..) | Place(_) | PlacesLeft(..) => None,
         }
     }
 
     pub fn uses(self, field: FieldId) -> bool {
         match self {
-            Constant(_) => false,
+            Constant(_) | Place(_) => false,
+            PlacesLeft(n, _) => n == field,
             Near(n, _) | Twice(n, _) | Power(n, _) | Times(n, _) | Pairs(n) | Half(n) | Element(n, _) => n == field,
-            Sum(n, m) | Difference(n, m) | Product(n, m) => n == field || m == field,
+            Sum(n, m) | Difference(n, m, _) | Product(n, m) => n == field || m == field,
         }
     }
 
@@ -83,8 +90,10 @@ impl Formula {
             Pairs(n) => format!("{0}*({0}-1)/2", name(n)),
             Half(n) => format!("{}/2", name(n)),
             Element(array, plus) => with_offset(format!("{}[i]", name(array)), plus),
-            Difference(n, m) => format!("{}-{}", name(n), name(m)),
+            Place(plus) => with_offset("i".to_owned(), plus),
+            PlacesLeft(n, plus) => with_offset(format!("{}-i", name(n)), plus),
             Sum(n, m) => format!("{}+{}", name(n), name(m)),
+            Difference(n, m, plus) => with_offset(format!("{}-{}", name(n), name(m)), plus),
             Product(n, m) => format!("{}*{}", name(n), name(m)),
         }
     }

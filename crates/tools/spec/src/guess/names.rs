@@ -42,8 +42,8 @@ impl Names<'_> {
                 Part::Edges(_, fields) => fields.iter().for_each(|&field| self.name(field, "w c d")),
                 Part::Queries { kinds, .. } => {
                     let taken = self.taken.clone();
-                    for (_, fields) in kinds {
-                        self.name_line(fields);
+                    for kind in kinds {
+                        self.name_line(&kind.fields);
                         self.taken.clone_from(&taken);
                     }
                 }

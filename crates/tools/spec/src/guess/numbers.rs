@@ -6,12 +6,12 @@ mod places;
 mod spread;
 
 use self::bounds::{Limits, Relations};
-pub use self::conditions::not_all_zero;
+pub use self::conditions::of_line as conditions;
 use self::spread::Spread;
 use super::formula::{FieldId, Formula, constant_text};
 use super::names::Names;
-use super::order;
-use super::table::{Field, Role, Table};
+use super::order::{self, Sequel};
+use super::table::{Field, Kind, Role, Table};
 use super::text::Rule;
 
 /// How a field relates to the one before it on its line.
@@ -39,13 +39,13 @@ pub struct Numbers<'a> {
     relations: Relations<'a>,
     /// The latest field that got a plain range, and that range.
     latest: Option<(FieldId, Limits)>,
-    /// While it is set, the first field is above what the second was on the line before.
-    pub rises_above: Option<(FieldId, FieldId)>,
+    /// While it is set, that field depends on the line before.
+    pub sequel: Option<(FieldId, Sequel)>,
 }
 
 impl<'a> Numbers<'a> {
     pub fn new(table: &'a Table<'a>, names: &'a Names<'a>) -> Self {
-        Self { table, names, relations: Relations::new(table), latest: None, rises_above: None }
+        Self { table, names, relations: Relations::new(table), latest: None, sequel: None }
     }
 
     /// `partner` is the field before it on its line, if the two may be linked.
@@ -54,9 +54,10 @@ impl<'a> Numbers<'a> {
         let spread = Spread::of(field, self.table);
         if let Some(only) = &spread.only {
             let values: Vec<_> = only.iter().map(|&value| constant_text(value)).collect();
-            return Rule::new(format!("({})", values.join("|")));
+            let flags = if field.array.is_some() { order::flags(&order::lists(field)) } else { "" };
+            return Rule::new(format!("({}){flags}", values.join("|")));
         }
-        let mut rule = Rule { condition: conditions::condition(self.table, self.names, id), ..Rule::default() };
+        let mut rule = Rule::default();
         if let Some(range) = places::range(field, &spread) {
             rule.values = range;
             return rule;
@@ -67,16 +68,19 @@ impl<'a> Numbers<'a> {
             return rule;
         }
         if field.array.is_some() {
+            places::narrow(self.table, field, &mut limits);
             rule.values = self.array_text(field, &limits);
             return rule;
         }
         if let Some((before, before_limits)) = self.latest.take()
             && Some(before) == partner
-            && self.rises_above != Some((before, before))
+            && !before_limits.low.iter().any(|low| low.uses(before))
             && let Some((link, shared)) = self.link(id, &limits, before, &before_limits)
         {
             rule.link = Some(link);
             limits = shared;
+        } else if let Some(before) = partner.filter(|&before| self.may_be_ends(before, id, &limits)) {
+            rule.condition = Some(format!("{}!={}", self.names.of(before), self.names.of(id)));
         }
         rule.values = self.values_text(field, &limits);
         self.latest = Some((id, limits));
@@ -94,8 +98,10 @@ impl<'a> Numbers<'a> {
         // Whether the samples stay so far below a bound that there seems to be a constant limit too.
         let is_loose = |&bound: &Formula| {
             let reach = values(bound).max().unwrap_or(0);
-            let slack = if matches!(bound, Formula::Near(..)) || spread.high < 1000 { 4 } else { 1 };
-            (spread.is_dense && low.is_empty() && spread.greatest < reach) || reach > slack * spread.high.max(10)
+            // `2*n` may pass a limit that n keeps to.
+            let may_outgrow = field.is_parameter() && !matches!(bound, Formula::Near(..) | Formula::Half(_));
+            let is_one_of_few = spread.is_dense && low.is_empty() && spread.greatest < reach;
+            may_outgrow || is_one_of_few || reach > 4 * spread.high.max(10)
         };
         if high.is_empty() || (!matches!(field.role, Role::Edges { .. }) && high.iter().all(is_loose)) {
             high.push(Formula::Constant(spread.high));
@@ -106,8 +112,11 @@ impl<'a> Numbers<'a> {
             !field.is_parameter() && field.column <= 2 && spread.count < 8 && matches!(high[..], [Formula::Near(..)]);
         // The right end of a range needs no limit but the left one.
         let implied_low = if field.is_repeated() && field.column > 2 { spread.low } else { spread.low.min(1) };
-        if let Some((_, above)) = self.rises_above.filter(|&(rising, _)| rising == id) {
-            low = vec![Formula::Near(above, 1)];
+        if let Some((_, sequel)) = self.sequel.filter(|&(first, _)| first == id) {
+            match sequel {
+                Sequel::AtLeast(least) => low = vec![least],
+                Sequel::Equal(end) => (low, high) = (vec![Formula::Near(end, 0)], vec![Formula::Near(end, 0)]),
+            }
         } else if low.iter().all(|&bound| values(bound).any(|value| value < implied_low)) {
             low.push(Formula::Constant(if is_index { spread.low.min(1) } else { spread.low }));
         }
@@ -125,14 +134,28 @@ impl<'a> Numbers<'a> {
         let range = Limits { low: before_limits.low.clone(), high: limits.high.clone() };
         let are_indices = field.role == Role::Value && are_alike && !variable_highs.is_empty() && !may_be_kind;
         let always_differ = field.integers().zip(other.integers()).all(|(a, b)| a != b);
+        let starts_at_zero = |limits: &Limits| limits.low == [Formula::Constant(0)];
+        let may_differ = are_indices && always_differ && starts_at_zero(limits) == starts_at_zero(before_limits);
         match (&before_limits.low[..], &limits.low[..]) {
             (_, &[Formula::Near(low, 0)]) if low == before && are_ends => Some((Link::AtLeast, range)),
             (_, &[Formula::Near(low, 1)]) if low == before && are_ends => Some((Link::Above, range)),
-            (&[Formula::Constant(a)], &[Formula::Constant(b)]) if are_indices && always_differ => {
+            (&[Formula::Constant(a)], &[Formula::Constant(b)]) if may_differ => {
                 Some((Link::Differs, Limits { low: vec![Formula::Constant(a.min(b))], high: variable_highs }))
             }
             _ => None,
         }
+    }
+
+    /// Whether two fields with different limits may yet be the ends of an edge: they come near, and are never equal.
+    fn may_be_ends(&self, before: FieldId, id: FieldId, limits: &Limits) -> bool {
+        let (field, other) = (&self.table[id], &self.table[before]);
+        let is_ordered =
+            limits.low.contains(&Formula::Near(before, 1)) || limits.high.contains(&Formula::Near(before, -1));
+        let gaps = field.integers().zip(other.integers()).map(|(a, b)| (a - b).abs());
+        let is_label =
+            |it: &Field| it.kind == Kind::Integer && it.role == Role::Value && it.integers().all(|it| it >= 0);
+        let are_labels = is_label(field) && is_label(other);
+        field.is_repeated() && field.column == 1 && are_labels && !is_ordered && gaps.min() == Some(1)
     }
 
     fn array_text(&self, field: &Field, limits: &Limits) -> String {

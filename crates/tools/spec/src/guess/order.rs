@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::formula::FieldId;
+use super::formula::{FieldId, Formula};
 use super::table::{Cell, Field, Kind, Table};
 
 /// Values count as distinct if chance would have given at least this many equal pairs.
@@ -11,6 +11,8 @@ const MISSING_TIES: f64 = 1.5;
 const MISSING_ORDERS: f64 = 12.0;
 /// The same, for values that always rise. Few samples do that by chance, once those that count 1 2 3 are left out.
 const MISSING_ORDERS_IF_RISING: f64 = 6.0;
+/// The same, for lines with ties, which samples often have in order for neatness.
+const MISSING_ORDERS_OF_LINES: f64 = 100.0;
 
 /// The words that follow the limits of an array of integers, or the letters of a word.
 pub fn flags(lists: &[Vec<i128>]) -> &'static str {
@@ -55,7 +57,8 @@ pub fn are_permutations(lists: &[Vec<i128>]) -> bool {
 /// Whether a single field differs each time that its repetition comes round.
 pub fn is_distinct_column(field: &Field, is_question: bool) -> bool {
     match field.kind {
-        Kind::Integer => is_distinct(&columns(field), if is_question { 3.0 * MISSING_TIES } else { MISSING_TIES }),
+        Kind::Integer if is_question => is_distinct(&columns(field), 3.0 * MISSING_TIES),
+        Kind::Integer => is_distinct(&columns(field), MISSING_TIES),
         // Names, but not the rows of a grid.
         Kind::Word(None) => {
             let names: BTreeSet<_> = field.cells.iter().map(|cell| (cell.row.group, cell.tokens[0].text)).collect();
@@ -66,27 +69,43 @@ pub fn is_distinct_column(field: &Field, is_question: bool) -> bool {
     }
 }
 
-/// The one of a repeated line's `fields` that the next line's first field always exceeds: a time, or a segment's end.
-pub fn rises_above(table: &Table, fields: &[FieldId]) -> Option<FieldId> {
+/// How the first field of a repeated line follows from the line before.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sequel {
+    /// It is at least this: a later time, or the start of a later segment.
+    AtLeast(Formula),
+    /// It is where the segment before ended.
+    Equal(FieldId),
+}
+
+pub fn sequel(table: &Table, fields: &[FieldId]) -> Option<Sequel> {
     if fields.iter().take(2).any(|&field| table[field].kind != Kind::Integer || table[field].array.is_some()) {
         return None;
     }
-    let starts = columns(&table[*fields.first()?]);
-
-    let is_below_next_start = |&&field: &&FieldId| {
+    let first = *fields.first()?;
+    let starts = columns(&table[first]);
+    let follows = |&field: &FieldId| {
         let ends = columns(&table[field]);
-        starts.iter().zip(&ends).all(|(starts, ends)| {
-            starts.iter().zip(ends).all(|(start, end)| start <= end)
-                && starts[1..].iter().zip(ends).all(|(next, end)| next > end)
-        })
+        let runs = || starts.iter().zip(&ends);
+        if runs().any(|(starts, ends)| starts.iter().zip(ends).any(|(start, end)| start > end)) {
+            return None;
+        }
+        let gaps: Vec<_> =
+            runs().flat_map(|(starts, ends)| starts[1..].iter().zip(ends).map(|(next, end)| next - end)).collect();
+        let orders = missing_orders(&starts);
+        // A few small values may rise by chance, and would leave no room for more lines.
+        let has_room = orders > MISSING_ORDERS || starts.iter().flatten().any(|&start| start >= 8);
+        let least_orders = if field == first { MISSING_ORDERS_OF_LINES } else { MISSING_ORDERS };
+        match (gaps.iter().min()?, gaps.iter().max()?) {
+            (0, 0) if field != first && orders >= 2.0 => Some(Sequel::Equal(field)),
+            (1.., _) if orders >= MISSING_ORDERS_IF_RISING && has_room => {
+                Some(Sequel::AtLeast(Formula::Near(field, 1)))
+            }
+            (0, _) if orders >= least_orders => Some(Sequel::AtLeast(Formula::Near(field, 0))),
+            _ => None,
+        }
     };
-    fields
-        .iter()
-        .take(2)
-        .rev()
-        .find(is_below_next_start)
-        .copied()
-        .filter(|_| missing_orders(&starts) >= MISSING_ORDERS_IF_RISING)
+    fields.iter().take(2).rev().find_map(follows)
 }
 
 /// The integers of a single field, in one list for each time that its repetition ran.

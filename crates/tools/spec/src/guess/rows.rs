@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::edges::{self, Edges};
 use super::formula::{FieldId, Formula};
 use super::layout::{self, Line, Row, Step};
-use super::order;
+use super::order::{self, Sequel};
 use super::table::{Kind, Role, Table};
 
 pub struct Outline<'a> {
@@ -23,19 +23,29 @@ pub enum Part<'a> {
         body: Vec<Part<'a>>,
         distinct: Vec<Vec<FieldId>>,
     },
-    /// Lines whose first field is always greater than `above` was on the line before.
+    /// Lines whose first field depends on the line before.
     Rising {
         count: FieldId,
         fields: Vec<FieldId>,
-        above: FieldId,
+        sequel: Sequel,
     },
-    /// Each kind is a tag, and the fields that follow it.
     Queries {
         count: Formula,
-        kinds: Vec<(&'a str, Vec<FieldId>)>,
+        kinds: Vec<Query<'a>>,
     },
     /// With the fields that follow an edge's ends.
     Edges(Edges, Vec<FieldId>),
+}
+
+/// One kind of query.
+pub struct Query<'a> {
+    pub tag: &'a str,
+    /// Those that follow the tag.
+    pub fields: Vec<FieldId>,
+    /// The first query may have to add something, before one can ask about it.
+    pub may_be_first: bool,
+    /// Statements promise a query that has an answer, and the samples end with one.
+    pub may_be_last: bool,
 }
 
 /// Also gives the fields their roles. `None` if the lines are something that a spec cannot describe.
@@ -57,12 +67,16 @@ fn has_tests(table: &Table, steps: &[Step], sample_count: usize) -> bool {
         return false;
     };
     let word_lengths =
-        table.fields.iter().filter_map(|it| if let Kind::Word(length) = it.kind { length } else { None });
-    let is_reused = body.iter().filter_map(|step| step.count()).chain(word_lengths).any(|length| length.uses(count));
+        || table.fields.iter().filter_map(|it| if let Kind::Word(length) = it.kind { length } else { None });
+    let is_reused = body.iter().filter_map(|step| step.count()).chain(word_lengths()).any(|length| length.uses(count));
     if is_reused || layout::matching_close(steps, 1) != Some(steps.len() - 1) {
         return false;
     }
-    let [Step::Line(line)] = body else { return body.len() > 1 };
+    let [Step::Line(line)] = body else {
+        // Tests have sizes of their own, or else come in one sample or one at a time.
+        let has_sizes = body.iter().any(|step| step.count().is_some()) || word_lengths().next().is_some();
+        return body.len() > 1 && (has_sizes || sample_count == 1 || table[count].integers().any(|count| count == 1));
+    };
     // One line each could as well be n points or n queries. Problems with tests seldom show more than one sample.
     let fields: Vec<_> = line.fields().collect();
     let is_points = fields.len() % 2 == 0 && fields.iter().all(|&field| table[field].integers().any(|it| it < 0));
@@ -148,16 +162,19 @@ impl<'a> Outliner<'a, '_> {
             return Some(self.queries(count, body.start));
         }
         self.table.cast(count, Role::Count);
+        self.pin_if_square(count, &fields);
         if let Formula::Near(n, 0) = count
             && self.table[n].integers().all(|count| count >= 1)
-            && let Some(above) = order::rises_above(self.table, &fields)
+            && let Some(sequel) = order::sequel(self.table, &fields)
         {
             self.settle(&fields, Some(count));
-            return Some(Part::Rising { count: n, fields, above });
+            return Some(Part::Rising { count: n, fields, sequel });
         }
         // Lines that follow data are questions about it, but a second list of points is like the first.
         let is_data = |part: &Part| match part {
             Part::Line(line) => !line.iter().all(|&field| self.is_number(field)),
+            // Places on a grid are special cells more often than questions.
+            Part::Repeat { body, .. } if fields.len() == 2 && self.is_grid_row(body) => false,
             Part::Repeat { count: other, distinct, .. } => *other != count || distinct.is_empty(),
             _ => true,
         };
@@ -166,12 +183,26 @@ impl<'a> Outliner<'a, '_> {
         Some(Part::Repeat { count, body: self.parts(body, Some(count))?, distinct })
     }
 
+    /// Lines that are always as many as the numbers on each may be records or a matrix. Only that count suits both.
+    fn pin_if_square(&mut self, count: Formula, fields: &[FieldId]) {
+        let Formula::Near(n, 0) = count else { return };
+        let n = &mut self.table.fields[n.0];
+        n.is_pinned |= fields.len() >= 3 && n.cells.len() >= 2 && n.integers().all(|n| n == fields.len() as i128);
+    }
+
     fn queries(&mut self, count: Formula, step: usize) -> Part<'a> {
         self.table.cast(count, Role::Count);
+        let rows = self.table.rows_of(step);
+        let (firsts, lasts) = self.tags_at_ends(&rows);
         let mut by_tag: BTreeMap<&str, Vec<Row>> = BTreeMap::new();
-        for row in self.table.rows_of(step) {
+        for &row in &rows {
             by_tag.entry(self.table.tokens(row)[0].text).or_default().push(row);
         }
+        // With data to ask about, any query may come first.
+        let counts_before = self.steps[..step - 1].iter().filter(|step| step.count().is_some()).count();
+        let has_data = counts_before > usize::from(self.tests.is_some());
+        let is_shown_again = rows.iter().any(|row| row.group != rows[0].group);
+        let has_start = !has_data && is_shown_again && firsts.len() == 1 && firsts.is_disjoint(&lasts);
         let mut visible = layout::visible_after(&self.steps[..step]);
         visible.retain(|&other| Some(other) != self.tests);
         let mut kinds = Vec::new();
@@ -179,9 +210,16 @@ impl<'a> Outliner<'a, '_> {
             let width = self.table.tokens(rows[0]).len();
             let fields = self.table.add_line(&rows, 1..width, None, visible.clone());
             self.settle(&fields, Some(count));
-            kinds.push((tag, fields));
+            let may_be_first = !has_start || firsts.contains(tag);
+            kinds.push(Query { tag, fields, may_be_first, may_be_last: lasts.contains(tag) });
         }
         Part::Queries { count, kinds }
+    }
+
+    /// The tags that the queries of a test ever begin with, and those that they ever end with.
+    fn tags_at_ends(&self, rows: &[Row]) -> (BTreeSet<&'a str>, BTreeSet<&'a str>) {
+        let tag = |row: Row| self.table.tokens(row)[0].text;
+        rows.chunk_by(|a, b| a.group == b.group).map(|run| (tag(run[0]), tag(run[run.len() - 1]))).unzip()
     }
 
     /// The sets of a line's `fields` that never repeat. The same question may well be asked twice, though.
@@ -207,6 +245,10 @@ impl<'a> Outliner<'a, '_> {
             |row: usize| fields.iter().map(|&field| self.table[field].cells[row].tokens[0].text).collect::<Vec<_>>();
         let keys: BTreeSet<_> = rows.iter().enumerate().map(|(row, cell)| (cell.row.group, key(row))).collect();
         keys.len() == rows.len()
+    }
+
+    fn is_grid_row(&self, body: &[Part]) -> bool {
+        matches!(body, [Part::Line(line)] if line.len() == 1 && !self.is_number(line[0]))
     }
 
     fn is_number(&self, field: FieldId) -> bool {

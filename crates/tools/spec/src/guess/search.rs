@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::doubt::doubt;
+use super::doubt;
 use super::formula::{FieldId, Formula};
 use super::layout::{self, Frontier, Line, MOST_SINGLES, Row, Step, Walk};
 use super::samples::Samples;
@@ -43,18 +43,24 @@ fn search(samples: &Samples, most_count_cost: usize, mut cost_to_beat: usize) ->
     let mut budget = if most_count_cost < RARE { BUDGET_IF_USUAL } else { BUDGET_IF_RARE };
     budget += BUDGET_PER_LINE * samples.lines.len();
     let mut best = None;
-    // By cost, and then by when they were made.
-    let mut queue = BTreeMap::from([((0, 0), Vec::new())]);
+    // By cost, and then by when they were made. With each is how much of its cost is doubt.
+    let mut queue = BTreeMap::from([((0, 0), (Vec::new(), 0))]);
     let mut made = 0;
     let mut arrivals: BTreeMap<Vec<usize>, usize> = BTreeMap::new();
-    while let Some(((cost, _), steps)) = queue.pop_first()
+    while let Some(((cost, age), (steps, counted_doubt))) = queue.pop_first()
         && cost < cost_to_beat
         && budget > 0
     {
         let Some(walk) = layout::walk(&steps, samples, &mut budget) else { continue };
         if unclosed(&steps).is_empty() {
+            // A doubtful layout waits its turn, so that it does not take the place of a better one.
+            let Some(doubt) = doubt::of_lines(&steps, &walk.rows, samples) else { continue };
+            if doubt > counted_doubt {
+                queue.insert((cost + doubt - counted_doubt, age), (steps, doubt));
+                continue;
+            }
             if walk.frontiers.iter().all(|frontier| frontier.lines_left.is_empty()) {
-                let cost = cost + doubt(&steps, &walk.rows, samples).unwrap_or(MOST_COST);
+                let cost = cost + doubt::of_whole(&steps, &walk.rows, samples);
                 if cost < cost_to_beat {
                     cost_to_beat = cost;
                     best = Some(Layout { steps, rows: walk.rows, cost });
@@ -70,7 +76,7 @@ fn search(samples: &Samples, most_count_cost: usize, mut cost_to_beat: usize) ->
         budget = budget.saturating_sub(BUDGET_PER_EXTENSION * samples.spans.len());
         for (step, step_cost) in next_steps(&steps, &walk, samples, most_count_cost) {
             made += 1;
-            queue.insert((cost + step_cost, made), [&steps[..], &[step]].concat());
+            queue.insert((cost + step_cost, made), ([&steps[..], &[step]].concat(), counted_doubt));
         }
     }
     best
@@ -90,12 +96,15 @@ fn next_steps(steps: &[Step], walk: &Walk, samples: &Samples, most_count_cost: u
         *cost += usize::from(steps.iter().any(|step| step.count() == Some(*count)));
     }
     counts.sort_by_key(|&(_, cost)| cost);
-    if unclosed.is_empty() {
-        // Outside every repetition, counts that agree in each sample are the same count.
-        let mut seen = BTreeSet::new();
-        counts.retain(|&(count, _)| seen.insert(walk.frontiers.iter().map(|at| at.count(count)).collect::<Vec<_>>()));
-    }
-    let mut next = next_lines(FieldId(layout::field_count(steps)), &counts, &walk.frontiers, samples);
+    // Outside every repetition, counts that agree in each sample are the same count.
+    let mut seen = BTreeSet::new();
+    let mut is_new = |count| seen.insert(walk.frontiers.iter().map(|at| at.count(count)).collect::<Vec<_>>());
+    let (counts, same): (Vec<_>, Vec<_>) =
+        counts.into_iter().partition(|&(count, _)| !unclosed.is_empty() || is_new(count));
+    // But the values of an array may show that it is a list of parents.
+    let of_parents = same.into_iter().filter(|(count, _)| matches!(count, Formula::Near(_, -1)));
+    let lengths: Vec<_> = counts.iter().copied().chain(of_parents).collect();
+    let mut next = next_lines(FieldId(layout::field_count(steps)), &lengths, &walk.frontiers, samples);
     let Some(&open) = unclosed.last() else {
         next.extend(next_repetitions(&counts, &walk.frontiers));
         next.extend(next_boards(&walk.frontiers, samples));
@@ -193,7 +202,7 @@ fn next_boards(frontiers: &[Frontier], samples: &Samples) -> Vec<(Step, usize)> 
             let rows = &samples.lines[at.lines_left.clone()][..count];
             rows.iter().all(|row| row.len() == 1 && row[0].text.len() == count)
         };
-        let cost = if frontiers.iter().all(is_square) { 7 } else { 11 };
+        let cost = if frontiers.iter().all(is_square) { 7 } else { 12 };
         (Step::Open(Formula::Constant(count as i128)), cost + usize::from(count < left))
     };
     (3..=left.min(LARGEST_BOARD)).filter(|&count| count == left || count <= 4 || count == 8).map(board).collect()

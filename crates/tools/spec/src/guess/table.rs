@@ -57,7 +57,8 @@ pub enum Role {
     Edges {
         vertices: FieldId,
         connected: bool,
-        directed: bool,
+        /// Whether two vertices have at most one edge between them.
+        is_simple: bool,
     },
 }
 
@@ -163,6 +164,11 @@ impl<'a> Table<'a> {
         self.fields.iter().all(|field| field.visible.is_empty() && field.array.is_none())
     }
 
+    /// Whether a test has more than a few single fields.
+    pub fn has_lists(&self) -> bool {
+        self.fields.iter().any(|field| !field.is_parameter())
+    }
+
     /// Whether `formula` uses a length, a count or the first number of a test.
     pub fn is_size(&self, formula: Formula) -> bool {
         self.fields.iter().enumerate().any(|(at, field)| formula.uses(FieldId(at)) && field.is_size())
@@ -206,6 +212,11 @@ impl<'a> Field<'a> {
     /// The first number of a test is nearly always n, even if no list has that length.
     pub fn is_size(&self) -> bool {
         self.role != Role::Value || self.visible.is_empty()
+    }
+
+    /// Whether it counts lines, and is not the first number of a test.
+    pub fn counts_queries(&self) -> bool {
+        matches!(self.role, Role::Count | Role::Edges { .. }) && !self.visible.is_empty()
     }
 
     /// Whether it comes once in each test, as `n` and `k` do.

@@ -4,7 +4,7 @@ use super::edges::{Direction, Edges};
 use super::formula::{FieldId, Formula};
 use super::names::Names;
 use super::numbers::{self, Link, Numbers};
-use super::rows::{Outline, Part};
+use super::rows::{Outline, Part, Query};
 use super::table::{Kind, Table};
 use super::words;
 
@@ -29,12 +29,19 @@ impl Rule {
     }
 }
 
-pub fn write(table: &Table, outline: &Outline, names: &Names) -> String {
+/// What becomes of the conditions on fields.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Conditions {
+    Kept,
+    LeftOut,
+}
+
+pub fn write(table: &Table, outline: &Outline, names: &Names, conditions: Conditions) -> String {
     let mut lines = Vec::new();
     if let Some(tests) = outline.tests {
         lines.push(format!("tests:1..{}", table[tests].integers().fold(USUAL_MOST_TESTS, i128::max)));
     }
-    let mut writer = Writer { table, names, numbers: Numbers::new(table, names) };
+    let mut writer = Writer { table, names, numbers: Numbers::new(table, names), conditions };
     lines.extend(outline.parts.iter().map(|part| writer.part(part)));
     lines.join("\n") + "\n"
 }
@@ -43,6 +50,7 @@ struct Writer<'a> {
     table: &'a Table<'a>,
     names: &'a Names<'a>,
     numbers: Numbers<'a>,
+    conditions: Conditions,
 }
 
 impl Writer<'_> {
@@ -54,16 +62,16 @@ impl Writer<'_> {
                 let flags: String = distinct.iter().map(|fields| self.distinct(fields, body)).collect();
                 format!("{}{{{}}}{flags}", self.count(*count), lines.join("; "))
             }
-            Part::Rising { count, fields, above } => {
+            Part::Rising { count, fields, sequel } => {
                 // A name means its latest field, so each line but the first can look at the one before.
                 let first = self.line(fields);
-                self.numbers.rises_above = Some((fields[0], *above));
+                self.numbers.sequel = Some((fields[0], *sequel));
                 let later = self.line(fields);
-                self.numbers.rises_above = None;
+                self.numbers.sequel = None;
                 format!("{first}\n{}{{{later}}}", self.count(Formula::Near(*count, -1)))
             }
             Part::Queries { count, kinds } => {
-                let kinds: Vec<_> = kinds.iter().map(|(tag, fields)| self.line_after(tag_text(tag), fields)).collect();
+                let kinds: Vec<_> = kinds.iter().map(|kind| self.query(kind, *count)).collect();
                 format!("{}{{{}}}", self.count(*count), kinds.join(" | "))
             }
             Part::Edges(Edges::Tree(vertices), fields) => {
@@ -76,10 +84,26 @@ impl Writer<'_> {
                     Direction::Any => " directed",
                     Direction::Acyclic => " directed acyclic",
                 };
-                let (vertices, count) = (self.names.of(*vertices), self.names.of(*count));
+                let (vertices, count) = (self.names.of(*vertices), self.names.formula(*count));
                 self.line_after(format!("graph({vertices},{count}){connected}{directed}"), fields)
             }
+            Part::Edges(Edges::TreeAndMore { vertices, count }, fields) => {
+                let (n, m) = (self.names.of(*vertices), self.names.of(*count));
+                let tree = self.line_after(format!("tree({n})"), fields);
+                format!("{tree}\n({m}-{n}+1){{{}}}", self.line_after(format!("from,to:1..{n}"), fields))
+            }
         }
+    }
+
+    fn query(&mut self, query: &Query, count: Formula) -> String {
+        let (fields, mut conditions) = self.fields(&query.fields);
+        if !query.may_be_first {
+            conditions.push("i>1".to_owned());
+        }
+        if !query.may_be_last {
+            conditions.push(format!("i<{}", self.names.formula(count)));
+        }
+        with_conditions(&format!("{} {fields}", tag_text(query.tag)), &conditions)
     }
 
     fn line_after(&mut self, start: String, fields: &[FieldId]) -> String {
@@ -87,6 +111,12 @@ impl Writer<'_> {
     }
 
     fn line(&mut self, fields: &[FieldId]) -> String {
+        let (text, conditions) = self.fields(fields);
+        with_conditions(&text, &conditions)
+    }
+
+    /// The text of the fields of a line, and the conditions on them.
+    fn fields(&mut self, fields: &[FieldId]) -> (String, Vec<String>) {
         let mut rules: Vec<Rule> = Vec::new();
         for (at, &field) in fields.iter().enumerate() {
             // Only pairs are linked, so that a link's limits hold for both of its fields.
@@ -113,12 +143,11 @@ impl Writer<'_> {
                 _ => text += &format!(":{} ", rule.values),
             }
         }
-        let of_fields = rules.into_iter().filter_map(|rule| rule.condition);
-        let conditions: Vec<_> = of_fields.chain(numbers::not_all_zero(self.table, self.names, fields)).collect();
-        if !conditions.is_empty() {
-            text += &format!("if {}", conditions.join(" && "));
+        if self.conditions == Conditions::LeftOut {
+            return (text, Vec::new());
         }
-        text.trim_end().to_owned()
+        let of_fields = rules.into_iter().filter_map(|rule| rule.condition);
+        (text, of_fields.chain(numbers::conditions(self.table, self.names, fields)).collect())
     }
 
     fn rule(&mut self, id: FieldId, partner: Option<FieldId>) -> Rule {
@@ -146,6 +175,11 @@ impl Writer<'_> {
         let names: Vec<_> = fields.iter().map(|&field| self.names.of(field)).collect();
         format!(" distinct({})", names.join(","))
     }
+}
+
+fn with_conditions(line: &str, conditions: &[String]) -> String {
+    let line = line.trim_end();
+    if conditions.is_empty() { line.to_owned() } else { format!("{line} if {}", conditions.join(" && ")) }
 }
 
 fn tag_text(tag: &str) -> String {

@@ -42,8 +42,8 @@ impl<'a> Relations<'a> {
 
     pub fn limits(&mut self, id: FieldId, spread: &Spread) -> Limits {
         let field = &self.table[id];
-        if let Role::Edges { vertices, connected, directed } = field.role {
-            return self.edge_limits(field, vertices, connected, directed);
+        if let Role::Edges { vertices, connected, is_simple } = field.role {
+            return self.edge_limits(field, vertices, connected, is_simple);
         }
         if spread.is_dense && spread.greatest <= 1 {
             return Limits::default();
@@ -64,10 +64,10 @@ impl<'a> Relations<'a> {
             }
         }
         // How many queries there are has nothing to do with their values.
-        if !field.is_parameter()
-            && above.iter().any(|it| !self.counts_queries(it.other) && (field.is_repeated() || self.is_tight(it)))
+        let is_of_data = |it: &Candidate| !self.table[it.other].counts_queries();
+        if !field.is_parameter() && above.iter().any(|it| is_of_data(it) && (field.is_repeated() || self.is_tight(it)))
         {
-            above.retain(|it| !self.counts_queries(it.other));
+            above.retain(is_of_data);
         }
         let above = tightest(&above, |a, b| self.ordered.contains(&(a, b)));
         let below = tightest(&below, |a, b| self.ordered.contains(&(b, a)));
@@ -87,7 +87,7 @@ impl<'a> Relations<'a> {
         bounds
     }
 
-    fn edge_limits(&self, field: &Field, vertices: FieldId, connected: bool, directed: bool) -> Limits {
+    fn edge_limits(&self, field: &Field, vertices: FieldId, connected: bool, is_simple: bool) -> Limits {
         let tree = Formula::Near(vertices, -1);
         let low = if connected { vec![tree] } else { Vec::new() };
         let high = match self.table.excess(field, tree) {
@@ -95,8 +95,8 @@ impl<'a> Relations<'a> {
             Some((1, 1)) if connected && field.cells.len() > 1 => {
                 return Limits { low: vec![Formula::Near(vertices, 0)], high: vec![Formula::Near(vertices, 0)] };
             }
-            _ if directed => Formula::Product(vertices, vertices),
-            _ => Formula::Pairs(vertices),
+            _ if is_simple => Formula::Pairs(vertices),
+            _ => Formula::Product(vertices, vertices),
         };
         Limits { low, high: vec![high] }
     }
@@ -107,7 +107,7 @@ impl<'a> Relations<'a> {
         field.is_parameter()
             && other.kind == Kind::Integer
             && is_size
-            && !(field.role == Role::Value && field.cells.len() == 1)
+            && (field.role != Role::Value || field.cells.len() > 1 || other.role == Role::Count)
     }
 
     fn may_be_high(&self, field: &Field, id: FieldId, gap: i128) -> bool {
@@ -123,7 +123,11 @@ impl<'a> Relations<'a> {
             return field.cells.len() >= 4 && field.visible.last() == Some(&id) && gap <= 1;
         }
         if !field.is_parameter() {
-            return !self.counts_queries(id) || (gap == 0 && other.role == Role::Count);
+            return !self.table[id].counts_queries() || (gap == 0 && other.role == Role::Count);
+        }
+        // How many queries there are limits nothing, and has a limit of its own.
+        if gap > 1 && (other.counts_queries() || (field.role == Role::Count && other.role == Role::Length)) {
+            return false;
         }
         let is_grid = other.role == Role::Count && field.role == Role::Length;
         !is_grid && (is_first || other.role != Role::Value || field.cells.len() >= 2)
@@ -150,6 +154,7 @@ impl<'a> Relations<'a> {
         match (other.role, field.role) {
             (Role::Value, Role::Value) => distance <= 2 && (gap == 0 || field.cells.len() >= 2),
             (Role::Length, Role::Length) => field.cells.len() >= 2,
+            (Role::Value, Role::Length) => distance == 1,
             (_, Role::Value) => gap == 0 || (distance == 1 && field.cells.len() >= 3),
             _ => false,
         }
@@ -158,10 +163,6 @@ impl<'a> Relations<'a> {
     /// Whether both are single fields of one repeated line.
     fn is_beside(&self, field: &Field, other: FieldId) -> bool {
         field.array.is_none() && field.is_repeated() && self.table[other].cells[0].row.step == field.cells[0].row.step
-    }
-
-    fn counts_queries(&self, id: FieldId) -> bool {
-        matches!(self.table[id].role, Role::Count | Role::Edges { .. }) && !self.table[id].visible.is_empty()
     }
 
     fn is_tight(&self, candidate: &Candidate) -> bool {
@@ -174,34 +175,26 @@ impl<'a> Relations<'a> {
             let bound = self.table.value(Formula::Near(candidate.other, 0), cell.row.line).unwrap_or(0);
             cell.integers().any(|value| (value - bound).abs() == 1)
         });
+        let near_misses = near_misses.count();
         let is_telling = match self.table[candidate.other].role {
             _ if self.is_beside(field, candidate.other) => true,
-            Role::Value if field.array.is_some() => near_misses.count() >= 1,
-            _ => {
-                field.is_parameter()
-                    && field.role == Role::Value
-                    && (field.cells.len() >= 2 || near_misses.count() >= 1)
-            }
+            Role::Value if field.array.is_some() => near_misses >= 1,
+            _ if field.is_parameter() && field.role == Role::Value => field.cells.len() >= 2 || near_misses >= 1,
+            _ if field.is_repeated() => near_misses >= 6,
+            _ => near_misses >= 2,
         };
         candidate.gap > 0 && is_telling
     }
 
-    /// Limits such as `n/2` and `n-k`, if the samples reach them.
+    /// `k<=n/2` and `m>=n-1`, for the second number of a test, if the samples reach them.
     fn tighten(&self, field: &Field, limits: &mut Limits) {
-        let earlier = self.table.visible_integers(field);
-        let (limit, least_cells) = match earlier[..] {
-            [n] => (Formula::Half(n), 3),
-            [n, k] => (Formula::Difference(n, k), 2),
-            _ => return,
-        };
-        match self.table.excess(field, limit).filter(|_| field.cells.len() >= least_cells) {
-            Some((0, 0)) if earlier.len() == 2 => *limits = Limits { low: vec![limit], high: vec![limit] },
-            Some((_, 0)) => {
-                limits.high.retain(|high| !high.uses(earlier[0]));
-                limits.high.push(limit);
-            }
-            Some((0, _)) if earlier.len() == 2 => limits.low.push(limit),
-            _ => {}
+        let [n] = self.table.visible_integers(field)[..] else { return };
+        let (half, tree) = (Formula::Half(n), Formula::Near(n, -1));
+        let least_cells = if self.table[n].role == Role::Value { 3 } else { 2 };
+        if field.cells.len() >= least_cells && matches!(self.table.excess(field, half), Some((_, 0))) {
+            limits.high = vec![half];
+        } else if self.table[n].integers().all(|n| n >= 3) && matches!(self.table.excess(field, tree), Some((0, 1..))) {
+            limits.low = vec![tree];
         }
     }
 
@@ -234,10 +227,23 @@ impl<'a> Relations<'a> {
                 let limit = self.table.value(limit, cell.row.line).unwrap_or(0);
                 cell.integers().any(|value| 8 * value >= limit.saturating_mul(eighths))
             };
-            let holds = self.table.excess(field, limit).is_some_and(|(_, greatest)| greatest <= 0);
-            holds && field.cells.iter().any(comes_near)
+            self.holds(field, limit) && field.cells.iter().any(comes_near)
         };
-        limits.into_iter().flatten().find(is_near)
+        self.reached_multiple(field, n).or_else(|| limits.into_iter().flatten().find(is_near))
+    }
+
+    /// A limit such as `4*n` or `2^n` that a parameter reaches. A large value seldom does that by chance.
+    fn reached_multiple(&self, field: &Field, n: FieldId) -> Option<Formula> {
+        let large =
+            || field.cells.iter().filter(|cell| field.is_parameter() && cell.integers().any(|value| value > 12));
+        let is_reached = |limit| large().any(|cell| cell.tokens[0].integer == self.table.value(limit, cell.row.line));
+        let multiples = (2..=4).map(|factor| Formula::Times(n, factor));
+        let mut limits = multiples.chain([Formula::Power(n, -1), Formula::Power(n, 0)]);
+        limits.find(|&limit| is_reached(limit) && self.holds(field, limit))
+    }
+
+    fn holds(&self, field: &Field, limit: Formula) -> bool {
+        self.table.excess(field, limit).is_some_and(|(_, greatest)| greatest <= 0)
     }
 
     fn record(&mut self, id: FieldId, below: &[Candidate], above: &[Candidate]) {

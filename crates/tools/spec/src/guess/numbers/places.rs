@@ -1,8 +1,10 @@
 //! Limits that depend on `i`, the place of a value in its array or repetition.
 
+use super::bounds::Limits;
 use super::spread::Spread;
 use crate::guess::formula::{FieldId, Formula, with_offset};
-use crate::guess::table::{Field, Kind, Table};
+use crate::guess::order;
+use crate::guess::table::{Cell, Field, Kind, Table};
 
 /// The range of values that follow their place, as a list of parents does.
 pub fn range(field: &Field, spread: &Spread) -> Option<String> {
@@ -20,6 +22,28 @@ pub fn range(field: &Field, spread: &Spread) -> Option<String> {
     let is_long_array = field.array.is_some() && excesses.len() >= 10 && spread.greatest >= 5;
     let is_telling = is_long_array || (is_one_short && (field.array.is_some() || spread.greatest >= 2));
     (is_bounded && is_telling && spread.low >= 0).then(|| format!("{}..{place}", spread.low))
+}
+
+/// Narrows the limits of an array of indices that never point back, or of lengths that never pass its end.
+pub fn narrow(table: &Table, field: &Field, limits: &mut Limits) {
+    let Some(Formula::Near(n, _)) = field.array else { return };
+    let lists = order::lists(field);
+    let is_telling = field.integers().count() >= 7 && order::flags(&lists) != " sorted distinct";
+    if !is_telling || !matches!(limits.high.first(), Some(high) if high.uses(n)) {
+        return;
+    }
+    let past_end = |cell: &Cell| {
+        let end = table.value(Formula::Near(n, 0), cell.row.line)?;
+        cell.integers().zip(1..).map(|(value, place)| value + place - end).max()
+    };
+    if let Some(least @ 0..=1) = excesses(field).into_iter().min() {
+        limits.low = vec![Formula::Place(least)];
+    } else if let Some(greatest @ 0..=1) = field.cells.iter().filter_map(past_end).max()
+        && field.integers().any(|value| value >= 2)
+        && field.integers().all(|value| value >= greatest)
+    {
+        limits.high[0] = Formula::PlacesLeft(n, greatest);
+    }
 }
 
 /// Whether an array of indices never has i at place i, often enough to be a rule.

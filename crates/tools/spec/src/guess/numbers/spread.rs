@@ -37,23 +37,36 @@ impl Spread {
         }
         let least = values.first().copied().unwrap_or(0);
         let greatest = values.last().copied().unwrap_or(0);
-        let least_count = match greatest {
-            ..=2 => 3,
-            3 if field.array.is_some() => 4,
-            _ => 3 * (greatest - least.min(1) + 1),
-        };
-        let may_be_dense = !field.is_parameter() || (values.len() > 1 && count > 3);
-        let is_dense = is_value && may_be_dense && greatest < 10 && least > -10 && count as i128 >= least_count;
+        let is_dense = is_dense(field, table, &values);
         let (low, high) = if field.is_parameter() {
             parameter_limits(field, table.has_lone_field(), least, greatest)
         } else {
-            // Years and the like keep their number of digits.
-            let low = if least >= 1000 && count >= 6 && greatest < 10_000 { 1000 } else { least.min(2) };
+            let low = match least {
+                ..=2 => least,
+                // Years, heights and the like keep their number of digits.
+                100.. if count >= 6 && greatest < 10_000 => 10_i128.pow(least.ilog10()),
+                _ => 1,
+            };
             (low, greatest.max(low + 3))
         };
         let (low, high) = if is_dense { (low.min(greatest - 1).max(least.min(1)), greatest) } else { (low, high) };
+        let high = if greatest < 0 && !is_dense { -1 } else { high };
         Self { low, high, greatest, count, is_dense, has_sentinel, only }
     }
+}
+
+fn is_dense(field: &Field, table: &Table, values: &BTreeSet<i128>) -> bool {
+    let (Some(&least), Some(&greatest)) = (values.first(), values.last()) else { return false };
+    let count = field.integers().count();
+    let least_count = match greatest {
+        ..=2 => 3,
+        3 if field.array.is_some() => 4,
+        _ => 3 * (greatest - least.min(1) + 1),
+    };
+    // A test of a few numbers tends to be shown with the smallest ones.
+    let least_if_parameter = if table.has_lists() { 4 } else { 6 };
+    let may_be_dense = !field.is_parameter() || (values.len() > 1 && count >= least_if_parameter);
+    field.role == Role::Value && may_be_dense && greatest < 10 && least > -10 && count as i128 >= least_count
 }
 
 /// Low limits of 2, 3 and 4 are common, and a sample tends to show them. High limits are seldom shown.
