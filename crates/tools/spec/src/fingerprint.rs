@@ -1,10 +1,23 @@
 //! Tells sequences of values apart by 128 bits, so that `distinct` keeps no copy of them.
 
 use std::collections::{HashMap, HashSet};
-use std::hash::{BuildHasherDefault, Hasher};
+use std::hash::{BuildHasherDefault, Hash, Hasher};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Fingerprint(u128);
+use crate::list::List;
+
+/// In two halves, since a `u128` would pad each entry of a map to 32 bytes.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Fingerprint {
+    low: u64,
+    high: u64,
+}
+
+/// A sequence of values: the last one, and a fingerprint of those before it.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Tuple {
+    start: Fingerprint,
+    pub last: i128,
+}
 
 pub type Fingerprints = HashSet<Fingerprint, BuildHasherDefault<LowBits>>;
 pub type FingerprintMap<T> = HashMap<Fingerprint, T, BuildHasherDefault<LowBits>>;
@@ -14,27 +27,57 @@ impl Fingerprint {
         Self::default().with(value)
     }
 
-    pub fn of_pair(first: i128, second: i128) -> Self {
-        Self::of(first).with(second)
+    pub fn of_edge([from, to]: [usize; 2]) -> Self {
+        Self::of((from as i128) << 64 | to as i128)
     }
 
     /// Every step can be undone, so sequences that differ in one value never collide.
     pub fn with(self, value: i128) -> Self {
         const ODD: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835;
-        let mut bits = (self.0 ^ value as u128).wrapping_add(ODD);
+        let mut bits = (self.bits() ^ value as u128).wrapping_add(ODD);
         for _ in 0..2 {
             bits = bits.wrapping_mul(ODD);
             bits ^= bits >> 64;
         }
-        Self(bits)
+        Self { low: bits as u64, high: (bits >> 64) as u64 }
     }
 
-    pub fn with_list(self, values: &[i128]) -> Self {
-        self.and(values.iter().fold(Self::default(), |print, value| print.with(*value)))
+    fn bits(self) -> u128 {
+        u128::from(self.high) << 64 | u128::from(self.low)
+    }
+}
+
+impl Tuple {
+    pub fn of(value: i128) -> Self {
+        Self::default().with(value)
     }
 
-    pub fn and(self, other: Self) -> Self {
-        self.with(other.0 as i128)
+    /// With one more value.
+    pub fn with(self, value: i128) -> Self {
+        Self { start: self.fingerprint(), last: value }
+    }
+
+    pub fn with_list(self, list: &List) -> Self {
+        list.iter().fold(self.with_tuple(Self::of(list.len() as i128)), Self::with)
+    }
+
+    pub fn with_tuple(self, other: Self) -> Self {
+        self.with(other.fingerprint().bits() as i128)
+    }
+
+    /// With another value in place of its last.
+    pub fn ending_in(self, last: i128) -> Self {
+        Self { last, ..self }
+    }
+
+    pub fn fingerprint(self) -> Fingerprint {
+        self.start.with(self.last)
+    }
+}
+
+impl Hash for Fingerprint {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.low);
     }
 }
 
@@ -47,8 +90,8 @@ impl Hasher for LowBits {
         unreachable!("only fingerprints are hashed");
     }
 
-    fn write_u128(&mut self, bits: u128) {
-        self.0 = bits as u64;
+    fn write_u64(&mut self, bits: u64) {
+        self.0 = bits;
     }
 
     fn finish(&self) -> u64 {

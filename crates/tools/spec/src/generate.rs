@@ -54,7 +54,7 @@ pub enum Goal<'a> {
 const SMALL_STEPS: usize = 1_000_000;
 const FULL_SIZE_STEPS: usize = 30_000_000;
 const STEPS_PER_BYTE: usize = 30;
-const LINE_ATTEMPTS: u32 = 12;
+const LINE_TRIES: Tries = Tries { most: 12, per_retry: 1 };
 /// A small input that grows beyond this, as with `a[2^n]`, is tried again at a smaller size.
 const SMALL_BYTES: usize = 1 << 20;
 
@@ -68,6 +68,14 @@ enum Stuck<'a> {
 
 type Written<'a> = Result<(), Stuck<'a>>;
 
+/// How often a part of the input is tried.
+#[derive(Clone, Copy)]
+struct Tries {
+    most: u32,
+    /// How many failures raise [`Generator::retries`] by one.
+    per_retry: u32,
+}
+
 struct Generator<'a> {
     syntax: &'a Syntax,
     plan: &'a Plan,
@@ -79,10 +87,12 @@ struct Generator<'a> {
     state: State,
     /// For each budget, what the later rounds and lines need of it.
     reserved: Vec<i128>,
-    /// For each slot under `distinct(x)`, the values that earlier rounds have used.
-    taken: Vec<Option<Taken>>,
+    /// For each key, what the earlier rounds have used.
+    taken: Vec<Taken>,
     /// For each field, the most that it may be. A count that was not reached is lower in the next attempt.
     caps: Vec<i128>,
+    /// For each field, where its last search for a possible value ended, if that was far from the wanted one.
+    last_found: Vec<Option<i128>>,
     /// How often the parts being written have failed. The higher it is, the less a value keeps to its style.
     retries: u32,
     steps: usize,
@@ -91,13 +101,7 @@ struct Generator<'a> {
     /// Kept only to save allocations.
     allowed: Allowed,
     outlooks: Vec<Outlook>,
-}
-
-/// A point of the input to go back to.
-#[derive(Default)]
-struct Mark {
-    state: State,
-    bytes: usize,
+    spare_states: Vec<State>,
 }
 
 pub fn generate(syntax: &Syntax, plan: &Plan, goal: Goal) -> Result<Vec<u8>, Refusal> {
@@ -115,19 +119,23 @@ pub fn generate(syntax: &Syntax, plan: &Plan, goal: Goal) -> Result<Vec<u8>, Ref
         most_bytes: MAX_BYTES,
         state: State::default(),
         reserved: Vec::new(),
-        taken: Vec::new(),
+        taken: vec![Taken::default(); syntax.keys],
         caps: vec![i128::MAX; syntax.fields.len()],
+        last_found: vec![None; syntax.fields.len()],
         retries: 0,
         steps: 0,
         longest: 0,
         allowed: Allowed::default(),
         outlooks: plan.outlooks.clone(),
+        spare_states: Vec::new(),
     };
     let mut attempt = 0;
     loop {
         let written = generator.input(attempt);
-        // Its lists would double the memory of the reading below.
+        // These would double the memory of the reading below.
         generator.state = State::default();
+        generator.spare_states.clear();
+        generator.taken.fill(Taken::default());
         let refusal = match written {
             // The reader has the last word, so no input that leaves here is invalid.
             Ok(()) => match read(syntax, &generator.text, Keep::Nothing) {
@@ -159,7 +167,6 @@ impl<'a> Generator<'a> {
         self.text.clear();
         self.state = State::new(self.syntax);
         self.reserved = vec![0; self.syntax.budgets.len()];
-        self.taken = vec![None; self.syntax.slots];
         // The first few attempts keep to the style, and rely on luck and on lower caps.
         self.retries = attempt.saturating_sub(8);
         self.most_bytes =
@@ -181,7 +188,7 @@ impl<'a> Generator<'a> {
     /// The first fields take the `given` values.
     fn line(&mut self, line: &'a Line, position: Position, given: &[i128]) -> Written<'a> {
         let Some(condition) = &line.condition else { return self.fields(line, position, given) };
-        self.retry(&mut Mark::default(), LINE_ATTEMPTS, |this| {
+        self.retry(LINE_TRIES, |this| {
             this.fields(line, position, given)?;
             match condition.expr.value(&this.state, position.place) {
                 Ok(0) | Err(_) => Err(Stuck::Unmet(condition.line, &condition.text)),
@@ -200,7 +207,7 @@ impl<'a> Generator<'a> {
                 None => self.list(id, position)?,
             }
             self.state.spend(self.syntax, field, position.place).map_err(|_| self.plan.no_value(id))?;
-            token::write_field(&mut self.text, field, self.state.values(field.slot));
+            token::write_field(&mut self.text, field, &self.state);
             if self.text.len() > self.most_bytes {
                 return Err(Stuck::TooLarge(field.line));
             }
@@ -209,28 +216,27 @@ impl<'a> Generator<'a> {
         Ok(())
     }
 
-    /// Tries `write` until it succeeds, each time from the same point. `mark` is only space to work in.
-    fn retry(
-        &mut self,
-        mark: &mut Mark,
-        attempts: u32,
-        mut write: impl FnMut(&mut Self) -> Written<'a>,
-    ) -> Written<'a> {
-        mark.state.copy_from(&self.state);
-        mark.bytes = self.text.len();
+    /// Tries `write` until it succeeds, each time from the same point.
+    fn retry(&mut self, tries: Tries, mut write: impl FnMut(&mut Self) -> Written<'a>) -> Written<'a> {
+        let mut before = self.spare_states.pop().unwrap_or_default();
+        before.copy_from(&self.state);
+        let bytes = self.text.len();
         let retries = self.retries;
+        let mut failures = 0;
         let mut written = write(self);
         while let Err(Stuck::Unmet(..)) = written {
-            let is_last = self.retries - retries + 1 >= attempts || self.is_exhausted();
-            self.state.copy_from(&mark.state);
-            self.text.truncate(mark.bytes);
+            failures += 1;
+            let is_last = failures >= tries.most || self.is_exhausted();
+            self.state.copy_from(&before);
+            self.text.truncate(bytes);
             if is_last {
                 break;
             }
-            self.retries += 1;
+            self.retries = retries.saturating_add(failures.div_ceil(tries.per_retry));
             written = write(self);
         }
         self.retries = retries;
+        self.spare_states.push(before);
         written
     }
 
@@ -239,9 +245,13 @@ impl<'a> Generator<'a> {
         if bytes > self.most_bytes as i128 - self.text.len() as i128 { Err(Stuck::TooLarge(line)) } else { Ok(()) }
     }
 
+    fn is_full_size(&self) -> bool {
+        matches!(self.goal, Goal::FullSize(..))
+    }
+
     fn is_exhausted(&mut self) -> bool {
         self.longest = self.longest.max(self.text.len());
-        let base = if matches!(self.goal, Goal::Small(_)) { SMALL_STEPS } else { FULL_SIZE_STEPS };
+        let base = if self.is_full_size() { FULL_SIZE_STEPS } else { SMALL_STEPS };
         self.steps > base.saturating_add(self.longest.saturating_mul(STEPS_PER_BYTE))
     }
 }

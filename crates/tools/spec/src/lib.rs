@@ -19,6 +19,8 @@ mod expr;
 mod fingerprint;
 mod generate;
 mod guess;
+mod letters;
+mod list;
 mod parse;
 mod random;
 mod read;
@@ -68,7 +70,7 @@ impl Spec {
 
     /// Each test of the input, as a whole input with a count of 1. With no `tests:`, that is the input itself.
     pub fn split_tests(&self, input: &[u8]) -> Result<Vec<Vec<u8>>, Invalid> {
-        let tests = read::read(&self.syntax, input, Keep::Nothing)?.tests;
+        let tests = read::read(&self.syntax, input, Keep::Tests)?.tests;
         if !self.has_tests() {
             return Ok(vec![input.to_vec()]);
         }

@@ -206,8 +206,12 @@ impl Parser<'_> {
             }
             self.cursor.expect(")", HELP)?;
         }
+        slots.sort_by_key(|slot| self.syntax.fields.iter().rposition(|field| field.slot == *slot));
+        slots.dedup();
         self.syntax.has_distinct_rounds |= slots.is_empty();
-        Ok(Key { slots, applies, text: self.cursor.since(start) })
+        let number = self.syntax.keys;
+        self.syntax.keys += 1;
+        Ok(Key { number, slots, applies, text: self.cursor.since(start) })
     }
 
     /// `tree(n)` or `graph(n,m)`, and the rest of its line.

@@ -1,26 +1,21 @@
-//! Reads an input by its spec, and says where it first breaks it. This file has the lines and the repetitions.
+//! Reads an input by its spec, and says where it first breaks it. This file has the tokens and the lines.
 
 mod field;
 mod graph;
+mod rounds;
 
 use std::ops::Range;
 
 pub use self::field::broken_property;
-use self::graph::Edge;
 use crate::allowed::Allowed;
 use crate::error::Invalid;
 use crate::expr::Expr;
-use crate::fingerprint::FingerprintMap;
 use crate::state::State;
-use crate::syntax::{Item, Line, Repeat, Syntax};
-use crate::token;
-use crate::tree::{Node, Round, Rounds, Values};
+use crate::syntax::{Item, Line, Syntax};
+use crate::tree::{Node, Rounds, Values};
 
-/// Rounds that read no token cost time, but no input.
-const MAX_EMPTY_ROUNDS: usize = 5_000_000;
-
+/// Each part is empty unless it was asked for.
 pub struct Reading<'a> {
-    /// Empty unless it was asked for.
     pub tree: Vec<Node<'a>>,
     /// The bytes of each test, if the spec has `tests:`.
     pub tests: Vec<Range<usize>>,
@@ -29,6 +24,7 @@ pub struct Reading<'a> {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Keep {
     Nothing,
+    Tests,
     Tree,
 }
 
@@ -110,7 +106,7 @@ impl<'a, 'b> Reader<'a, 'b> {
         for &field in &line.fields {
             self.field(field, place)?;
             if self.keep == Keep::Tree {
-                let values = self.state.values(self.syntax[field].slot).to_vec();
+                let values = self.state.values(self.syntax[field].slot).collect();
                 nodes.push(Node::Field(Values { field, values }));
             }
         }
@@ -120,91 +116,6 @@ impl<'a, 'b> Reader<'a, 'b> {
             Ok(_) => Ok(()),
             Err(cause) => self.fail(format!("the condition {} {cause}", condition.text)),
         }
-    }
-
-    fn repeat(&mut self, repeat: &'a Repeat, place: i128) -> Result<Vec<Round<'a>>, Fault> {
-        let what = || format!("the count of lines on line {} of the spec", repeat.line);
-        let count = self.count(&repeat.count, place, what)?;
-        let vertices = repeat.graph().map(|graph| self.count(&graph.vertices, place, what)).transpose()?;
-        let mut rounds = Vec::new();
-        let mut edges = Vec::new();
-        // A count may promise far more than the input has.
-        let room = count.min((self.input.len() - self.token.end) as i128 / 4) as usize;
-        let new_map = |_| FingerprintMap::with_capacity_and_hasher(room, Default::default());
-        let mut seen: Vec<_> = repeat.keys.iter().map(new_map).collect();
-        let mut before = State::default();
-        for place in 1..=count {
-            if repeat.is_tests() {
-                self.state.start_test();
-            }
-            let start = self.token.end;
-            let outer = self.state.start_round();
-            let round = self.round(repeat, place, &mut before)?;
-            for (key, seen) in repeat.keys.iter().zip(&mut seen).filter(|(key, _)| key.applies[round.alternative]) {
-                if let Some(earlier) = seen.insert(self.state.key(key), self.token.start) {
-                    return self.fail(format!("it repeats line {}, but must be `{}`", self.line_of(earlier), key.text));
-                }
-            }
-            self.state.end_round(outer);
-
-            if self.token.end == start {
-                self.empty_rounds += 1;
-                if self.empty_rounds > MAX_EMPTY_ROUNDS {
-                    return self.fail(format!("line {} of the spec asks for millions of empty lines", repeat.line));
-                }
-            }
-            if repeat.is_tests() {
-                self.tests.push(start..self.token.end);
-            }
-            if vertices.is_some() {
-                let ends = repeat.ends().map(|end| self.state.values(self.syntax[end].slot)[0]);
-                edges.push(Edge { ends, offset: self.token.start });
-            }
-            if self.keep == Keep::Tree {
-                rounds.push(round);
-            }
-        }
-        if let (Some(graph), Some(vertices)) = (repeat.graph(), vertices) {
-            graph::check(graph, vertices, &edges, self.token.start)?;
-        }
-        Ok(rounds)
-    }
-
-    /// Takes the first alternative that reads to its end. If none does, the fault is that of the one that got furthest.
-    fn round(&mut self, repeat: &'a Repeat, place: i128, before: &mut State) -> Result<Round<'a>, Fault> {
-        if let [items] = &repeat.alternatives[..] {
-            return Ok(Round { alternative: 0, nodes: self.items(items, place)? });
-        }
-        before.copy_from(&self.state);
-        let start = self.token.clone();
-        let first_token = self.next_token().unwrap_or_default();
-        let first_offset = self.token.start;
-        let mut furthest: Option<Fault> = None;
-        for (alternative, items) in repeat.alternatives.iter().enumerate() {
-            if self.cannot_start(items, first_token) {
-                continue;
-            }
-            self.token = start.clone();
-            match self.items(items, place) {
-                Ok(nodes) => return Ok(Round { alternative, nodes }),
-                Err(fault) if furthest.as_ref().is_none_or(|best| fault.offset > best.offset) => furthest = Some(fault),
-                Err(_) => {}
-            }
-            self.state.copy_from(before);
-        }
-        Err(furthest.unwrap_or_else(|| {
-            let found = if first_token.is_empty() { "nothing".to_owned() } else { format!("`{}`", quote(first_token)) };
-            let message = format!("found {found}, which starts no alternative on line {} of the spec", repeat.line);
-            Fault { offset: first_offset, message }
-        }))
-    }
-
-    /// Whether the items begin with a fixed token other than this one.
-    fn cannot_start(&self, items: &[Item], token: &[u8]) -> bool {
-        let Some(Item::Line(line)) = items.first() else { return false };
-        let Some(field) = line.fields.first().map(|id| &self.syntax[*id]) else { return false };
-        field.name.is_empty()
-            && token::parse(&field.domain, token).is_none_or(|value| field.domain.ranges[0].0 != Expr::Number(value))
     }
 
     fn count(&self, expr: &Expr, place: i128, what: impl Fn() -> String) -> Result<i128, Fault> {

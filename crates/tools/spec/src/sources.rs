@@ -14,10 +14,10 @@ pub const SOURCES: &[(&str, &str)] = sources![
     "guess/numbers/conditions.rs", "guess/numbers/conditions/arrays.rs", "guess/numbers/conditions/singles.rs",
     "guess/numbers/conditions/term.rs", "guess/numbers/places.rs", "guess/numbers/spread.rs", "guess/order.rs",
     "guess/rows.rs", "guess/samples.rs", "guess/search.rs", "guess/table.rs", "guess/text.rs", "guess/vocabulary.rs",
-    "guess/words.rs", "lib.rs", "parse.rs", "parse/cursor.rs", "parse/domain.rs", "parse/expr.rs", "parse/field.rs",
-    "parse/scope.rs", "random.rs", "read.rs", "read/field.rs", "read/graph.rs", "shrink.rs", "shrink/cut.rs",
-    "shrink/cut/removal.rs", "shrink/lower.rs", "shrink/wander.rs", "sources.rs", "state.rs", "syntax.rs", "taken.rs",
-    "token.rs", "tree.rs", "write.rs"
+    "guess/words.rs", "letters.rs", "lib.rs", "list.rs", "parse.rs", "parse/cursor.rs", "parse/domain.rs",
+    "parse/expr.rs", "parse/field.rs", "parse/scope.rs", "random.rs", "read.rs", "read/field.rs", "read/graph.rs",
+    "read/rounds.rs", "shrink.rs", "shrink/cut.rs", "shrink/cut/removal.rs", "shrink/lower.rs", "shrink/wander.rs",
+    "sources.rs", "state.rs", "syntax.rs", "taken.rs", "token.rs", "tree.rs", "write.rs"
 ];
 
 /// The real manifest inherits from our workspace, and `cargo package` rewrites it.

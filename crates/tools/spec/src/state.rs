@@ -1,9 +1,11 @@
 //! What is known part of the way through an input: each name's latest value, and what the budgets have counted.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use crate::expr::{Summary, Undefined};
-use crate::fingerprint::Fingerprint;
+use crate::fingerprint::Tuple;
+use crate::list::List;
 use crate::syntax::{Field, Key, Slot, Syntax};
 
 /// It is cheap to copy, so that a round can be taken back.
@@ -12,24 +14,24 @@ pub struct State {
     bindings: Vec<Binding>,
     /// For each budget.
     pub spent: Vec<i128>,
-    /// Of every value in this round so far, if some braces are `distinct` in all their fields.
-    fingerprint: Option<Fingerprint>,
+    /// Every value in this round so far, if some braces are `distinct` in all their fields.
+    pub round: Option<Tuple>,
 }
 
 #[derive(Debug, Clone)]
 enum Binding {
     Unset,
     Number(i128),
-    List(Rc<List>),
+    List(Rc<BoundList>),
 }
 
-/// The summaries are worked out once, since every later line may ask for them.
-#[derive(Debug)]
-struct List {
-    values: Vec<i128>,
-    sum: Option<i128>,
-    min: Option<i128>,
-    max: Option<i128>,
+/// Each summary is worked out once, since every later line may ask for it.
+#[derive(Debug, Default)]
+struct BoundList {
+    values: List,
+    sum: OnceCell<Option<i128>>,
+    min: OnceCell<Option<i128>>,
+    max: OnceCell<Option<i128>>,
 }
 
 impl State {
@@ -37,7 +39,7 @@ impl State {
         Self {
             bindings: vec![Binding::Unset; syntax.slots],
             spent: vec![0; syntax.budgets.len()],
-            fingerprint: syntax.has_distinct_rounds.then(Fingerprint::default),
+            round: syntax.has_distinct_rounds.then(Tuple::default),
         }
     }
 
@@ -45,7 +47,7 @@ impl State {
     pub fn copy_from(&mut self, other: &Self) {
         self.bindings.clone_from(&other.bindings);
         self.spent.clone_from(&other.spent);
-        self.fingerprint = other.fingerprint;
+        self.round = other.round;
     }
 
     /// A test sees no field of the test before it.
@@ -53,30 +55,28 @@ impl State {
         self.bindings.fill(Binding::Unset);
     }
 
-    /// Returns the fingerprint of the round around it, for [`Self::end_round`].
-    pub fn start_round(&mut self) -> Option<Fingerprint> {
-        self.fingerprint.as_mut().map(std::mem::take)
+    /// Returns the values of the round around it, for [`Self::end_round`].
+    pub fn start_round(&mut self) -> Option<Tuple> {
+        self.round.as_mut().map(std::mem::take)
     }
 
-    pub fn end_round(&mut self, outer: Option<Fingerprint>) {
-        self.fingerprint = outer.zip(self.fingerprint).map(|(outer, inner)| outer.and(inner));
+    pub fn end_round(&mut self, outer: Option<Tuple>) {
+        self.round = outer.zip(self.round).map(|(outer, inner)| outer.with_tuple(inner));
     }
 
     #[inline]
     pub fn bind_number(&mut self, slot: Slot, value: i128) {
-        self.fingerprint = self.fingerprint.map(|print| print.with(value));
+        if let Some(round) = &mut self.round {
+            *round = round.with(value);
+        }
         self.bindings[slot.0] = Binding::Number(value);
     }
 
-    pub fn bind_list(&mut self, slot: Slot, values: Vec<i128>) {
-        let list = List {
-            sum: values.iter().try_fold(0_i128, |sum, value| sum.checked_add(*value)),
-            min: values.iter().copied().min(),
-            max: values.iter().copied().max(),
-            values,
-        };
-        self.fingerprint = self.fingerprint.map(|print| print.with_list(&list.values));
-        self.bindings[slot.0] = Binding::List(Rc::new(list));
+    pub fn bind_list(&mut self, slot: Slot, values: List) {
+        if let Some(round) = &mut self.round {
+            *round = round.with_list(&values);
+        }
+        self.bindings[slot.0] = Binding::List(Rc::new(BoundList { values, ..BoundList::default() }));
     }
 
     /// Counts the budgets whose last field this is.
@@ -96,41 +96,68 @@ impl State {
         }
     }
 
-    /// A single value is a list of one.
-    pub fn values(&self, slot: Slot) -> &[i128] {
+    pub fn list(&self, slot: Slot) -> Option<&List> {
         match &self.bindings[slot.0] {
-            Binding::Unset => &[],
-            Binding::Number(number) => std::slice::from_ref(number),
-            Binding::List(list) => &list.values,
+            Binding::List(list) => Some(&list.values),
+            _ => None,
         }
+    }
+
+    /// A single value is a list of one.
+    pub fn values(&self, slot: Slot) -> impl Iterator<Item = i128> {
+        self.number(slot).into_iter().chain(self.list(slot).into_iter().flat_map(List::iter))
     }
 
     /// `index` counts from 1.
     pub fn element(&self, slot: Slot, index: i128) -> Result<i128, Undefined> {
-        let index = usize::try_from(index).ok().and_then(|index| index.checked_sub(1));
-        index.and_then(|index| self.values(slot).get(index).copied()).ok_or(Undefined::NoSuchElement)
+        match &self.bindings[slot.0] {
+            Binding::Number(number) if index == 1 => Ok(*number),
+            Binding::List(list) if (1..=list.values.len() as i128).contains(&index) => {
+                Ok(list.values.at(index as usize - 1))
+            }
+            _ => Err(Undefined::NoSuchElement),
+        }
     }
 
     pub fn summary(&self, slot: Slot, summary: Summary) -> Result<i128, Undefined> {
         match (&self.bindings[slot.0], summary) {
             (Binding::Unset, _) => Err(Undefined::NotRead),
-            (_, Summary::Len) => Ok(self.values(slot).len() as i128),
+            (Binding::Number(_), Summary::Len) => Ok(1),
             (Binding::Number(number), _) => Ok(*number),
-            (Binding::List(list), Summary::Sum) => list.sum.ok_or(Undefined::Overflow),
-            (Binding::List(list), Summary::Min) => list.min.ok_or(Undefined::NoSuchElement),
-            (Binding::List(list), Summary::Max) => list.max.ok_or(Undefined::NoSuchElement),
+            (Binding::List(list), _) => list.summary(summary),
         }
     }
 
-    /// What the round that has just ended has for this key.
-    pub fn key(&self, key: &Key) -> Fingerprint {
-        if key.slots.is_empty() {
-            return self.fingerprint.unwrap_or_default();
+    /// What this round has for the key.
+    pub fn key(&self, key: &Key) -> Tuple {
+        if key.slots.is_empty() { self.round.unwrap_or_default() } else { self.tuple_of(&key.slots) }
+    }
+
+    /// What this round will have for the key, if only its last field is still to come and takes this value.
+    pub fn key_with(&self, key: &Key, last: i128) -> Tuple {
+        match key.slots.split_last() {
+            None => self.round.unwrap_or_default().with(last),
+            Some((_, [])) => Tuple::of(last),
+            Some((_, earlier)) => self.tuple_of(earlier).with(last),
         }
-        key.slots.iter().fold(Fingerprint::default(), |print, slot| match &self.bindings[slot.0] {
-            Binding::Unset => print,
-            Binding::Number(number) => print.with(*number),
-            Binding::List(list) => print.with_list(&list.values),
+    }
+
+    fn tuple_of(&self, slots: &[Slot]) -> Tuple {
+        slots.iter().fold(Tuple::default(), |tuple, slot| match &self.bindings[slot.0] {
+            Binding::Unset => tuple,
+            Binding::Number(number) => tuple.with(*number),
+            Binding::List(list) => tuple.with_list(&list.values),
         })
+    }
+}
+
+impl BoundList {
+    fn summary(&self, summary: Summary) -> Result<i128, Undefined> {
+        match summary {
+            Summary::Len => Ok(self.values.len() as i128),
+            Summary::Sum => self.sum.get_or_init(|| self.values.sum()).ok_or(Undefined::Overflow),
+            Summary::Min => self.min.get_or_init(|| self.values.iter().min()).ok_or(Undefined::NoSuchElement),
+            Summary::Max => self.max.get_or_init(|| self.values.iter().max()).ok_or(Undefined::NoSuchElement),
+        }
     }
 }

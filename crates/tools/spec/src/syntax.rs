@@ -3,6 +3,7 @@
 use std::ops::{Index, Range};
 
 use crate::expr::{Expr, Name, Op};
+use crate::letters::Letters;
 
 /// Fields are numbered in the order of the spec's text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,6 +19,8 @@ pub struct Syntax {
     pub budgets: Vec<Budget>,
     pub items: Vec<Item>,
     pub slots: usize,
+    /// How many [`Key`]s there are.
+    pub keys: usize,
     /// Whether some [`Key`] has every field.
     pub has_distinct_rounds: bool,
 }
@@ -74,9 +77,11 @@ pub struct Graph {
 }
 
 /// What no two rounds may agree in.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Key {
-    /// With none, every field counts.
+    /// From 0, and different for each.
+    pub number: usize,
+    /// In the order of their fields. With none, every field counts.
     pub slots: Vec<Slot>,
     /// For each alternative, whether it has those fields.
     pub applies: Vec<bool>,
@@ -97,6 +102,8 @@ pub struct Field {
     pub sorted: bool,
     pub distinct: bool,
     pub balanced: bool,
+    /// Whether each element of this list has limits of its own.
+    pub varies_by_place: bool,
     /// The budgets that count when this field is read, as places in [`Syntax::budgets`].
     pub budgets: Vec<usize>,
     pub line: usize,
@@ -111,6 +118,8 @@ pub struct Domain {
     /// The lowest and highest value of each choice.
     pub ranges: Vec<(Expr, Expr)>,
     pub words: Vec<String>,
+    /// For [`Kind::Letters`], the same values as `ranges`.
+    pub letters: Letters,
     pub text: String,
 }
 
@@ -226,13 +235,16 @@ impl Field {
         self.domain.kind == Kind::Letters
     }
 
+    /// The value that it always has, as a fixed token does.
+    pub fn constant(&self) -> Option<i128> {
+        match self.domain.ranges[..] {
+            [(Expr::Number(low), Expr::Number(high))] if low == high && self.is_single() => Some(low),
+            _ => None,
+        }
+    }
+
     /// The bounds of its values and of its length.
     pub fn limits(&self) -> impl Iterator<Item = &Expr> {
         self.domain.ranges.iter().flat_map(|(low, high)| [low, high]).chain(self.length.bounds())
-    }
-
-    /// Whether each element of this list has limits of its own.
-    pub fn varies_by_place(&self) -> bool {
-        !self.is_single() && self.domain.ranges.iter().any(|(low, high)| low.uses_place() || high.uses_place())
     }
 }

@@ -1,57 +1,103 @@
-//! The values that a `distinct` field has used.
+//! What `distinct` values or lines have used.
 
 use crate::allowed::{Allowed, Span};
-use crate::fingerprint::{Fingerprint, FingerprintMap};
+use crate::fingerprint::{FingerprintMap, Tuple};
 
-/// Each used value points to a higher one with no free value between them, so runs are skipped quickly.
+/// A set of tuples. Those that differ only in their last value are bits side by side, in blocks of 64. So a dense set
+/// is small, and the next free value is quick to find.
 #[derive(Clone, Default)]
 pub struct Taken {
-    /// For the values from 0 on, the distance to the one pointed to, or 0. A table is much faster than a map.
-    small: Vec<u32>,
-    others: FingerprintMap<u32>,
+    blocks: FingerprintMap<u64>,
+    /// The blocks that have no free value, by their numbers.
+    full_blocks: Option<Box<Taken>>,
 }
 
 impl Taken {
-    pub fn with_room_for(count: usize) -> Self {
-        Self { small: vec![0; 16 * count.min(1 << 22)], ..Self::default() }
-    }
-
-    pub fn insert(&mut self, value: i128) {
-        self.point(value, 1);
-    }
-
-    pub fn contains(&self, value: i128) -> bool {
-        self.distance(value) > 0
-    }
-
-    /// The first free value from `wanted` up, or else from the bottom up.
-    pub fn free(&mut self, wanted: i128, allowed: &Allowed) -> Option<i128> {
-        let from_wanted = allowed.spans().iter().map(|span| Span::new(span.low.max(wanted), span.high));
-        let mut spans = from_wanted.chain(allowed.spans().iter().copied()).filter(|span| !span.is_empty());
-        spans.find_map(|span| self.free_from(span.low).filter(|free| span.contains(*free)))
-    }
-
-    fn free_from(&mut self, mut value: i128) -> Option<i128> {
-        loop {
-            let first = self.distance(value);
-            if first == 0 {
-                return Some(value);
-            }
-            let both = first + self.distance(value.checked_add(first.into())?);
-            self.point(value, both);
-            value = value.checked_add(both.into())?;
+    /// Returns false if it was there already.
+    pub fn insert(&mut self, tuple: Tuple) -> bool {
+        let (block, bit) = locate(tuple);
+        let bits = self.blocks.entry(block.fingerprint()).or_default();
+        let is_new = *bits & bit == 0;
+        *bits |= bit;
+        if *bits == u64::MAX {
+            self.full_blocks.get_or_insert_default().insert(block);
         }
+        is_new
     }
 
-    fn distance(&self, value: i128) -> u32 {
-        let small = usize::try_from(value).ok().and_then(|index| self.small.get(index));
-        small.or_else(|| self.others.get(&Fingerprint::of(value))).copied().unwrap_or(0)
+    pub fn contains(&self, tuple: Tuple) -> bool {
+        let (block, bit) = locate(tuple);
+        self.bits_of(block) & bit != 0
     }
 
-    fn point(&mut self, value: i128, distance: u32) {
-        match usize::try_from(value).ok().and_then(|index| self.small.get_mut(index)) {
-            Some(small) => *small = distance,
-            None => _ = self.others.insert(Fingerprint::of(value), distance),
+    /// How many blocks are in use. Tuples that differ before their last value never share one.
+    pub fn blocks(&self) -> usize {
+        self.blocks.len()
+    }
+
+    pub fn clear(&mut self) {
+        // Emptying a table takes as long as it is large, which many short repetitions must not pay for one long one.
+        self.blocks.shrink_to(2 * self.blocks.len());
+        self.blocks.clear();
+        self.full_blocks = None;
+    }
+
+    /// A last value that makes the tuple new: the first from its own up, or else from the bottom up.
+    pub fn free(&self, wanted: Tuple, allowed: &Allowed) -> Option<i128> {
+        let from_wanted = allowed.spans().iter().map(|span| Span::new(span.low.max(wanted.last), span.high));
+        let mut spans = from_wanted.chain(allowed.spans().iter().copied()).filter(|span| !span.is_empty());
+        spans.find_map(|span| self.free_from(wanted.ending_in(span.low)).filter(|free| span.contains(*free)))
+    }
+
+    fn free_from(&self, tuple: Tuple) -> Option<i128> {
+        let (mut block, bit) = locate(tuple);
+        let mut bits = self.bits_of(block) | (bit - 1);
+        if bits == u64::MAX {
+            block.last += 1;
+            if let Some(full_blocks) = &self.full_blocks {
+                block.last = full_blocks.free_from(block)?;
+            }
+            bits = self.bits_of(block);
+        }
+        Some(block.last.checked_mul(64)? + i128::from(bits.trailing_ones()))
+    }
+
+    fn bits_of(&self, block: Tuple) -> u64 {
+        if self.blocks.is_empty() {
+            return 0;
+        }
+        self.blocks.get(&block.fingerprint()).copied().unwrap_or(0)
+    }
+}
+
+/// The tuple's block, and its bit there.
+fn locate(tuple: Tuple) -> (Tuple, u64) {
+    (tuple.ending_in(tuple.last >> 6), 1 << (tuple.last & 63))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::random::Random;
+
+    #[test]
+    fn the_next_free_value_is_that_of_a_plain_set() {
+        let mut random = Random::new(1);
+        for low in [i128::MIN, -5000, i128::MAX - 9999] {
+            let span = Span::new(low, low + 9999);
+            let mut taken = Taken::default();
+            let mut free = [(); 2].map(|()| (span.low..=span.high).collect::<BTreeSet<_>>());
+            for _ in 0..60_000 {
+                let first = random.below(2);
+                let tuple = Tuple::of(first as i128).with(random.inside(span));
+                let next = free[first].range(tuple.last..).next().copied();
+                assert_eq!(taken.free_from(tuple).filter(|value| span.contains(*value)), next);
+                let used = tuple.ending_in(next.unwrap_or(tuple.last));
+                assert_eq!(taken.contains(used), next.is_none());
+                assert_eq!(taken.insert(used), free[first].remove(&used.last));
+            }
         }
     }
 }

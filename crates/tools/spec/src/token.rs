@@ -1,5 +1,6 @@
 //! Values as text, and back.
 
+use crate::state::State;
 use crate::syntax::{Domain, FIRST_WORD, Field, Kind};
 
 /// The value of a token in a domain of numbers and quoted words, whatever its limits.
@@ -63,14 +64,26 @@ pub fn word(domain: &Domain, value: i128) -> Option<&String> {
     domain.words.get(usize::try_from(value.abs_diff(FIRST_WORD)).ok()?)
 }
 
-/// Adds a field to the line at the end of `text`.
-pub fn write_field(text: &mut Vec<u8>, field: &Field, values: &[i128]) {
-    for (index, value) in values.iter().enumerate() {
-        let starts_token = index == 0 || !field.is_letters();
-        if starts_token && text.last().is_some_and(|last| *last != b'\n') {
-            text.push(b' ');
+/// Adds the field that the state has just been given to the line at the end of `text`.
+pub fn write_field(text: &mut Vec<u8>, field: &Field, state: &State) {
+    let write_token = |value| {
+        start_token(text);
+        write(text, &field.domain, value);
+    };
+    match state.list(field.slot) {
+        None => state.number(field.slot).into_iter().for_each(write_token),
+        Some(array) if !field.is_letters() => array.iter().for_each(write_token),
+        Some(word) if word.len() == 0 => {}
+        Some(word) => {
+            start_token(text);
+            text.extend(word.iter().map(|letter| letter as u8));
         }
-        write(text, &field.domain, *value);
+    }
+}
+
+fn start_token(text: &mut Vec<u8>) {
+    if text.last().is_some_and(|last| *last != b'\n') {
+        text.push(b' ');
     }
 }
 

@@ -5,6 +5,7 @@
 
 use crate::allowed::{Allowed, Span};
 use crate::expr::{Expr, Op};
+use crate::fingerprint::Tuple;
 use crate::state::State;
 use crate::syntax::{FieldId, Item, Length, Syntax};
 use crate::taken::Taken;
@@ -67,10 +68,10 @@ impl Writer<'_> {
             Some(lengths) => {
                 let length = usize::try_from(lengths.nearest(node.values.len().max(1) as i128)).ok()?;
                 let values = self.list(node, length)?;
-                self.state.bind_list(field.slot, values);
+                self.state.bind_list(field.slot, values.into_iter().collect());
             }
         }
-        token::write_field(&mut self.text, field, self.state.values(field.slot));
+        token::write_field(&mut self.text, field, &self.state);
         Some(())
     }
 
@@ -94,7 +95,7 @@ impl Writer<'_> {
         }
         let mut values = node.values.clone();
         values.resize(length, 0);
-        let varies = field.varies_by_place();
+        let varies = field.varies_by_place;
         let mut taken = Taken::default();
         for (value, place) in values.iter_mut().zip(1..) {
             if place == 1 || varies {
@@ -102,8 +103,8 @@ impl Writer<'_> {
             }
             *value = self.allowed.nearest(*value)?;
             if field.distinct {
-                *value = taken.free(*value, &self.allowed)?;
-                taken.insert(*value);
+                *value = taken.free(Tuple::of(*value), &self.allowed)?;
+                taken.insert(Tuple::of(*value));
             }
         }
         if field.sorted {

@@ -4,6 +4,7 @@ use super::plan::GRAPH_DEMAND;
 use super::{Generator, Stuck};
 use crate::allowed::Span;
 use crate::fingerprint::{Fingerprint, Fingerprints};
+use crate::list::List;
 use crate::random::Random;
 use crate::syntax::{Graph, Repeat};
 
@@ -41,9 +42,9 @@ impl TreeShape {
 }
 
 impl<'a> Generator<'a> {
-    /// The two ends for each round, or nothing if the repetition is not a graph.
-    pub(super) fn edges(&mut self, repeat: &Repeat, count: i128) -> Result<Vec<[i128; 2]>, Stuck<'a>> {
-        let Some(graph) = repeat.graph() else { return Ok(Vec::new()) };
+    /// The two ends for each round in turn, or nothing if the repetition is not a graph.
+    pub(super) fn edges(&mut self, repeat: &Repeat, count: i128) -> Result<List, Stuck<'a>> {
+        let Some(graph) = repeat.graph() else { return Ok(List::default()) };
         let vertices = graph.vertices.value(&self.state, 0).ok().filter(|vertices| exists(graph, *vertices, count));
         let vertices = vertices.ok_or(Stuck::Unmet(repeat.line, GRAPH_DEMAND))?;
         self.check_room(count * 2 * i128::from(vertices.max(1).ilog10() + 2), repeat.line)?;
@@ -52,15 +53,16 @@ impl<'a> Generator<'a> {
         // The edges touch no more vertices than this, however many there are.
         let used = vertices.min(2 * count + 2) as usize;
         let mut edges = self.numbered_edges(graph, used, count as usize);
-        let mut labels: Vec<i128> = (0..used as i128).map(|index| index * (vertices / used as i128) + 1).collect();
+        let gap = vertices / used.max(1) as i128;
+        let mut labels: List = (0..used as i128).map(|index| index * gap + 1).collect();
         if !self.style.keeps_labels {
-            self.random.shuffle(&mut labels);
+            labels.shuffle(&mut self.random);
             self.random.shuffle(&mut edges);
             for edge in edges.iter_mut().filter(|_| !graph.directed) {
                 self.random.shuffle(edge);
             }
         }
-        Ok(edges.iter().map(|edge| edge.map(|end| labels[end])).collect())
+        Ok(edges.as_flattened().iter().map(|end| labels.at(*end)).collect())
     }
 
     /// Edges on `0..vertices`. In an acyclic graph, each goes from a lower number to a higher one.
@@ -83,9 +85,11 @@ impl<'a> Generator<'a> {
             return edges;
         }
 
-        let key = |[from, to]: [usize; 2]| Fingerprint::of_pair(from as i128, to as i128);
+        let key = Fingerprint::of_edge;
         let is_edge = |&[from, to]: &[usize; 2]| from < to || goes_both_ways && from > to;
-        let mut seen: Fingerprints = edges.iter().copied().map(key).collect();
+        let mut seen = Fingerprints::default();
+        seen.reserve(count);
+        seen.extend(edges.iter().copied().map(key));
         if vertices.saturating_mul(vertices) <= 8 * count {
             // Most pairs are needed, so drawing at random would mostly repeat.
             let pairs = (0..vertices).flat_map(|from| (0..vertices).map(move |to| [from, to]));

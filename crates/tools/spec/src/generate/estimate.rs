@@ -2,6 +2,7 @@
 
 use crate::allowed::Span;
 use crate::expr::{Expr, Name, Op, Summary};
+use crate::list::List;
 use crate::state::State;
 use crate::syntax::{FieldId, Length, Syntax};
 
@@ -20,7 +21,7 @@ pub struct Outlook {
 /// The start of a list that is being drawn.
 #[derive(Default)]
 pub struct Prefix {
-    pub values: Vec<i128>,
+    pub values: List,
     sum: i128,
     hull: Option<Span>,
 }
@@ -119,7 +120,7 @@ impl Estimator<'_> {
         match (self.started(name), index) {
             (Some((prefix, next)), Some(index)) if index == prefix.values.len() as i128 + 1 => next,
             (Some((prefix, _)), Some(index)) if (1..=prefix.values.len() as i128).contains(&index) => {
-                Span::only(prefix.values[index as usize - 1])
+                Span::only(prefix.values.at(index as usize - 1))
             }
             _ => self.outlooks[name.field.0].value,
         }

@@ -5,6 +5,8 @@ use super::pick::Suppose;
 use super::style::{Order, Position, Values};
 use super::{Generator, Stuck, Written};
 use crate::allowed::{Allowed, Span};
+use crate::fingerprint::Tuple;
+use crate::list::List;
 use crate::read::broken_property;
 use crate::syntax::{FieldId, Length};
 use crate::taken::Taken;
@@ -18,13 +20,15 @@ impl<'a> Generator<'a> {
         let mut allowed = std::mem::take(&mut self.allowed);
         let values = self.draw_list(id, length, &mut allowed)?;
         self.steps += values.len();
-        let may_be_broken = field.varies_by_place() && (field.sorted || field.distinct);
+        let may_be_broken = field.varies_by_place && (field.sorted || field.distinct);
+        let round = self.state.round;
         self.state.bind_list(field.slot, values);
         if may_be_broken || self.foresee(id, position, Suppose::Bound).is_err() {
             let repaired = self.repair(id, position, &mut allowed)?;
             if broken_property(field, &repaired).is_some() {
                 return Err(self.plan.no_value(id));
             }
+            self.state.round = round;
             self.state.bind_list(field.slot, repaired);
             self.foresee(id, position, Suppose::Bound)?;
         }
@@ -49,16 +53,16 @@ impl<'a> Generator<'a> {
         }
         let wanted = self.wanted_size(id, lengths);
         let value = self.plan.outlooks[id.0].value;
-        self.nearest(wanted, lengths, |this, length| {
+        self.nearest(id, wanted, lengths, |this, length| {
             this.foresee(id, position, Suppose::Field(Outlook { length, value }))
         })
     }
 
     /// Values within their limits. They are also sorted and distinct as asked, unless their limits use `i`.
-    fn draw_list(&mut self, id: FieldId, length: i128, allowed: &mut Allowed) -> Result<Vec<i128>, Stuck<'a>> {
+    fn draw_list(&mut self, id: FieldId, length: i128, allowed: &mut Allowed) -> Result<List, Stuck<'a>> {
         let field = &self.syntax[id];
         if length == 0 {
-            return Ok(Vec::new());
+            return Ok(List::default());
         }
         let hull = self.allow(id, length, allowed)?;
         if !field.is_letters() && length > 1000 {
@@ -68,19 +72,17 @@ impl<'a> Generator<'a> {
         if field.balanced {
             return self.brackets(id, length);
         }
-        let varies = field.varies_by_place();
-        let mut values = Vec::with_capacity(length as usize);
-        if field.distinct && !varies {
-            values = self.distinct_values(id, length, allowed)?;
-        } else {
-            for place in 1..=length {
-                if varies {
-                    self.allow(id, place, allowed)?;
-                }
-                values.push(self.wanted_value(id, allowed, Position { place, count: length }));
+        let varies = field.varies_by_place;
+        let mut values = match allowed.spans() {
+            _ if field.distinct && !varies => self.distinct_values(id, length, allowed)?,
+            _ if field.is_letters() => {
+                let codes = field.domain.letters.codes();
+                let ranks = self.draw_in(id, Span::new(0, codes.len() as i128 - 1), length);
+                ranks.map(|rank| i128::from(codes[rank as usize])).collect()
             }
-        }
-
+            [span] if !varies => self.draw_in(id, *span, length).collect(),
+            _ => self.draw_one_by_one(id, length, allowed)?,
+        };
         let order = match self.style.fields[id.0].order {
             _ if field.sorted => Order::Ascending,
             _ if varies => Order::AsDrawn,
@@ -91,8 +93,28 @@ impl<'a> Generator<'a> {
         Ok(values)
     }
 
+    /// The values of a list whose elements all have this span.
+    fn draw_in(&mut self, id: FieldId, span: Span, count: i128) -> impl Iterator<Item = i128> {
+        let values = self.values_for(id, span);
+        (1..count as usize + 1).map(move |place| match values {
+            Some(values) => values.draw(span, Position { place: place as i128, count }, &mut self.random),
+            None => self.wanted_size(id, span),
+        })
+    }
+
+    fn draw_one_by_one(&mut self, id: FieldId, count: i128, allowed: &mut Allowed) -> Result<List, Stuck<'a>> {
+        let mut values = List::default();
+        for place in 1..=count {
+            if self.syntax[id].varies_by_place {
+                self.allow(id, place, allowed)?;
+            }
+            values.push(self.wanted_value(id, allowed, Position { place, count }));
+        }
+        Ok(values)
+    }
+
     /// Draws ranks that may be equal, sorts them, and then moves the k-th up by k.
-    fn distinct_values(&mut self, id: FieldId, length: i128, allowed: &Allowed) -> Result<Vec<i128>, Stuck<'a>> {
+    fn distinct_values(&mut self, id: FieldId, length: i128, allowed: &Allowed) -> Result<List, Stuck<'a>> {
         let spare = allowed.count() - length;
         if spare < 0 {
             return Err(self.plan.no_value(id));
@@ -100,13 +122,12 @@ impl<'a> Generator<'a> {
         // The style sees the true values where it can, so that it finds zero.
         let first = if let [span] = allowed.spans() { span.low } else { 0 };
         let starts = Span::new(first, first + spare);
-        let draw = |place| self.wanted_in(id, starts, Position { place, count: length }) - first;
-        let mut ranks: Vec<i128> = (1..=length).map(draw).collect();
-        ranks.sort_unstable();
+        let mut ranks: List = self.draw_in(id, starts, length).map(|start| start - first).collect();
+        ranks.sort();
         Ok(ranks.iter().zip(0..).map(|(rank, index)| allowed.nth(rank + index)).collect())
     }
 
-    fn brackets(&mut self, id: FieldId, length: i128) -> Result<Vec<i128>, Stuck<'a>> {
+    fn brackets(&mut self, id: FieldId, length: i128) -> Result<List, Stuck<'a>> {
         if length % 2 == 1 || self.syntax[id].distinct && length > 2 {
             return Err(self.plan.no_value(id));
         }
@@ -127,30 +148,31 @@ impl<'a> Generator<'a> {
     }
 
     /// Goes through the list that the state has, and moves each element to the nearest value that can still work.
-    fn repair(&mut self, id: FieldId, position: Position, allowed: &mut Allowed) -> Result<Vec<i128>, Stuck<'a>> {
+    fn repair(&mut self, id: FieldId, position: Position, allowed: &mut Allowed) -> Result<List, Stuck<'a>> {
         let field = &self.syntax[id];
         let no_value = self.plan.no_value(id);
-        let drawn = self.state.values(field.slot).to_vec();
+        let drawn = self.state.list(field.slot).ok_or(no_value)?.clone();
         let length = Span::only(drawn.len() as i128);
         let mut prefix = Prefix::default();
         let mut taken = Taken::default();
-        for (wanted, place) in drawn.into_iter().zip(1..) {
+        for (wanted, place) in drawn.iter().zip(1..) {
             let own_hull = self.allow(id, place, allowed)?;
-            let any_value = if field.varies_by_place() { self.plan.outlooks[id.0].value } else { own_hull };
-            if let Some(previous) = prefix.values.last().filter(|_| field.sorted) {
-                allowed.narrow(Span::new(*previous, i128::MAX));
+            let any_value = if field.varies_by_place { self.plan.outlooks[id.0].value } else { own_hull };
+            if let Some(previous) = prefix.values.iter().next_back().filter(|_| field.sorted) {
+                allowed.narrow(Span::new(previous, i128::MAX));
             }
             let hull = allowed.hull().ok_or(no_value)?;
-            let wanted = allowed.nearest(wanted).and_then(|wanted| taken.free(wanted, allowed)).ok_or(no_value)?;
-            let value = self.nearest(wanted, hull, |this, next| {
-                if !allowed.overlaps(next) || next.low == next.high && taken.contains(next.low) {
+            let wanted =
+                allowed.nearest(wanted).and_then(|wanted| taken.free(Tuple::of(wanted), allowed)).ok_or(no_value)?;
+            let value = self.nearest(id, wanted, hull, |this, next| {
+                if !allowed.overlaps(next) || next.low == next.high && taken.contains(Tuple::of(next.low)) {
                     return Err(no_value);
                 }
                 let value = if field.sorted { Span::new(next.low, any_value.high) } else { any_value };
                 this.foresee(id, position, Suppose::Element(Outlook { length, value }, &prefix, next))
             })?;
             if field.distinct {
-                taken.insert(value);
+                taken.insert(Tuple::of(value));
             }
             prefix.push(value);
         }

@@ -6,8 +6,7 @@ use super::style::{Position, Values};
 use super::{Generator, Goal, Stuck, Written};
 use crate::allowed::{Allowed, Span};
 use crate::expr::Op;
-use crate::syntax::{FieldId, Repeat};
-use crate::taken::Taken;
+use crate::syntax::{FieldId, Key, Repeat};
 
 /// How many spans one search may look at.
 const MAX_PROBES: usize = 600;
@@ -30,44 +29,46 @@ pub enum Suppose<'a> {
 
 impl<'a> Generator<'a> {
     pub(super) fn single(&mut self, id: FieldId, position: Position) -> Written<'a> {
-        let slot = self.syntax[id].slot;
         let mut allowed = std::mem::take(&mut self.allowed);
-        let mut taken = self.taken[slot.0].take();
-        let value = self.single_value(id, position, &mut allowed, &mut taken);
+        let value = self.single_value(id, position, &mut allowed);
         self.allowed = allowed;
-        self.taken[slot.0] = taken;
-        self.state.bind_number(slot, value?);
+        self.state.bind_number(self.syntax[id].slot, value?);
         Ok(())
     }
 
-    fn single_value(
-        &mut self,
-        id: FieldId,
-        position: Position,
-        allowed: &mut Allowed,
-        taken: &mut Option<Taken>,
-    ) -> Result<i128, Stuck<'a>> {
+    fn single_value(&mut self, id: FieldId, position: Position, allowed: &mut Allowed) -> Result<i128, Stuck<'a>> {
         let no_value = self.plan.no_value(id);
         allowed.fill(&self.syntax[id].domain, &self.state, position.place).map_err(|_| no_value)?;
         let excluded = self.narrow_by_relations(id, allowed);
         let hull = allowed.hull().ok_or(no_value)?;
         let mut wanted = self.wanted_value(id, allowed, position);
-        if let Some(taken) = taken {
-            wanted = taken.free(wanted, allowed).ok_or(no_value)?;
+        let key = self.key_to_keep(id).map(|key| (key.number, self.state.key_with(key, wanted)));
+        if let Some((number, tuple)) = key {
+            let free = |from| self.taken[number].free(tuple.ending_in(from), allowed).ok_or(no_value);
+            wanted = free(wanted)?;
             if Some(wanted) == excluded {
-                wanted = taken.free(wanted.saturating_add(1), allowed).ok_or(no_value)?;
+                wanted = free(wanted.saturating_add(1))?;
             }
         }
         if self.plan.fields[id.0].checks.is_empty() && Some(wanted) != excluded {
             return Ok(wanted);
         }
-        let is_used = |value| Some(value) == excluded || taken.as_ref().is_some_and(|taken| taken.contains(value));
-        self.nearest(wanted, hull, |this, span| {
-            if !allowed.overlaps(span) || span.low == span.high && is_used(span.low) {
+        self.nearest(id, wanted, hull, |this, span| {
+            let is_taken =
+                |value| key.is_some_and(|(number, tuple)| this.taken[number].contains(tuple.ending_in(value)));
+            if !allowed.overlaps(span) || span.low == span.high && (Some(span.low) == excluded || is_taken(span.low)) {
                 return Err(no_value);
             }
             this.foresee(id, position, Suppose::Field(Outlook::single(span)))
         })
+    }
+
+    /// The key whose earlier rounds this field avoids, by moving to the next free value.
+    ///
+    /// For a key of several fields, a small input draws the whole line again, which varies all of them.
+    pub(super) fn key_to_keep(&self, id: FieldId) -> Option<&'a Key> {
+        let key = self.plan.fields[id.0].ends_key.as_ref();
+        key.filter(|key| key.slots.len() == 1 || self.is_full_size())
     }
 
     /// Keeps the values that fit the fields before and after it in `a<b<c`. Returns the one that `!=` rules out.
@@ -101,16 +102,24 @@ impl<'a> Generator<'a> {
         self.wanted_in(id, span, position)
     }
 
-    pub(super) fn wanted_in(&mut self, id: FieldId, span: Span, position: Position) -> i128 {
+    fn wanted_in(&mut self, id: FieldId, span: Span, position: Position) -> i128 {
+        match self.values_for(id, span) {
+            Some(values) => values.draw(span, position, &mut self.random),
+            None => self.wanted_size(id, span),
+        }
+    }
+
+    /// How the field is drawn, or `None` if it is drawn as a size.
+    pub(super) fn values_for(&self, id: FieldId, span: Span) -> Option<Values> {
         let role = self.plan.fields[id.0].role;
         let is_size = match self.goal {
             Goal::Small(_) => role == Role::Size || role == Role::Bound && !self.style.fields[id.0].values.is_large(),
             Goal::FullSize(shape, _) => shape.is_at_limit(role),
         };
         if is_size && !self.syntax[id].is_letters() {
-            return self.wanted_size(id, span);
+            return None;
         }
-        self.style.value(id, span, position, self.retries, &mut self.random)
+        Some(self.style.values(id, span, self.retries))
     }
 
     /// The value of a field that gives a size, or the length of a word.
@@ -159,23 +168,33 @@ impl<'a> Generator<'a> {
     /// `possible` may wrongly allow a span, but not a single value.
     pub(super) fn nearest(
         &mut self,
+        id: FieldId,
         wanted: i128,
         hull: Span,
         mut possible: impl FnMut(&mut Self, Span) -> Written<'a>,
     ) -> Result<i128, Stuck<'a>> {
+        // Round after round, a budget or a condition tends to leave the same value, and two probes confirm it.
+        if let Some(last) = self.last_found[id.0].take().filter(|last| hull.contains(*last) && *last != wanted) {
+            let preferred = if last < wanted { Span::new(last + 1, wanted) } else { Span::new(hull.low, last - 1) };
+            if possible(self, preferred).is_err() && possible(self, Span::only(last)).is_ok() {
+                self.last_found[id.0] = Some(last);
+                return Ok(last);
+            }
+        }
         let Err(stuck) = possible(self, Span::only(wanted)) else { return Ok(wanted) };
         let below = (wanted > hull.low).then(|| (wanted - 1, hull.low));
         let above = (wanted < hull.high).then(|| (wanted + 1, hull.high));
         let mut possible = |near: i128, far: i128| possible(self, Span::new(near.min(far), near.max(far))).is_ok();
-        [below, above].into_iter().flatten().find_map(|(near, far)| search(near, far, &mut possible)).ok_or(stuck)
+        let found = [below, above].into_iter().flatten().find_map(|(near, far)| search(near, far, &mut possible));
+        self.last_found[id.0] = found.filter(|found| found.abs_diff(wanted) > 1);
+        found.ok_or(stuck)
     }
 
     /// For each budget.
     pub(super) fn needs(&mut self, repeat: &Repeat) -> Vec<Need> {
         let first_unknown = FieldId(repeat.fields.start);
-        if !self.syntax.budgets.is_empty() {
-            self.update_outlooks(first_unknown, first_unknown.0..self.syntax.fields.len());
-        }
+        let horizon = self.plan.costs[repeat.number].iter().map(|cost| cost.horizon).max().unwrap_or(0);
+        self.update_outlooks(first_unknown, first_unknown.0..horizon);
         let estimator = self.estimator(first_unknown);
         let least = |cost: &Option<_>| cost.as_ref().map(|cost| estimator.span(cost).low);
         let costs = self.plan.costs[repeat.number].iter();

@@ -9,7 +9,7 @@ use super::Stuck;
 use super::estimate::{ANY_PLACE, Estimator, Outlook};
 use crate::expr::{Expr, Op};
 use crate::state::State;
-use crate::syntax::{FieldId, Item, Length, Repeat, Syntax, own_fields};
+use crate::syntax::{FieldId, Item, Key, Length, Repeat, Syntax, own_fields};
 
 pub const COUNT_DEMAND: &str = "a count of lines that is 0 or more";
 pub const DISTINCT_DEMAND: &str = "that many distinct lines";
@@ -33,6 +33,8 @@ pub struct FieldPlan {
     /// How many values must be left above and below it, as `a<b<c` needs two above `a`.
     pub room_above: i128,
     pub room_below: i128,
+    /// A `distinct` of lines whose last field this is.
+    pub ends_key: Option<Key>,
     /// That it has a value at all, in words.
     demand: String,
     line: usize,
@@ -73,6 +75,8 @@ pub enum Test {
 pub struct RepeatCost {
     pub each_round: Option<Expr>,
     pub after: Option<Expr>,
+    /// They use no field from this number on.
+    pub horizon: usize,
 }
 
 impl Plan {
@@ -86,6 +90,7 @@ impl Plan {
             plan.outlooks[id.0] = plan.in_any_input(|estimator| estimator.outlook(syntax, id));
         }
         plan.assign_roles(syntax);
+        plan.assign_keys(syntax);
         plan.demands_of(syntax, &syntax.items);
         for budget in 0..syntax.budgets.len() {
             plan.cost_of(syntax, &syntax.items, budget);
@@ -136,6 +141,21 @@ impl Plan {
         }
     }
 
+    fn assign_keys(&mut self, syntax: &Syntax) {
+        for repeat in syntax.repeats() {
+            // Of two keys that end in one field, that of the field alone is the harder to meet.
+            let mut keys: Vec<&Key> = repeat.keys.iter().collect();
+            keys.sort_by_key(|key| key.slots.len() == 1);
+            for key in keys {
+                for (items, _) in repeat.alternatives.iter().zip(&key.applies).filter(|(_, applies)| **applies) {
+                    if let Some(id) = last_field(syntax, items, key).filter(|id| syntax[*id].is_single()) {
+                        self.fields[id.0].ends_key = Some(key.clone());
+                    }
+                }
+            }
+        }
+    }
+
     /// Gives each field of the items the check that their cost from it on fits the budget. Returns their whole cost.
     fn cost_of(&mut self, syntax: &Syntax, items: &[Item], budget: usize) -> Option<Expr> {
         let add = |cost: Expr, later: Option<Expr>| Some(later.into_iter().fold(cost, |a, b| a.join(Op::Add, b)));
@@ -145,7 +165,9 @@ impl Plan {
             match item {
                 Item::Repeat(repeat) => {
                     let each_round = self.cost_of_round(syntax, repeat, budget);
-                    self.costs[repeat.number].push(RepeatCost { each_round: each_round.clone(), after: cost.clone() });
+                    let horizon = each_round.iter().chain(&cost).map(horizon_of).max().unwrap_or(0);
+                    let of_repeat = RepeatCost { each_round: each_round.clone(), after: cost.clone(), horizon };
+                    self.costs[repeat.number].push(of_repeat);
                     if let Some(each_round) = each_round {
                         cost = add(repeat.count.clone().join(Op::Multiply, each_round), cost);
                     }
@@ -177,7 +199,7 @@ impl Plan {
     fn attach(&mut self, syntax: &Syntax, id: FieldId, check: &Check) {
         let (Test::Holds(expr) | Test::Fits { cost: expr, .. }) = &check.test;
         let mut pending = expr.fields();
-        let horizon = pending.iter().max().map_or(0, |last| last.0 + 1);
+        let horizon = horizon_of(expr);
         let mut is_reached = vec![false; horizon];
         while let Some(field) = pending.pop() {
             if field >= id && !std::mem::replace(&mut is_reached[field.0], true) {
@@ -188,6 +210,23 @@ impl Plan {
             let plan = &mut self.fields[id.0];
             plan.checks.push(check.clone());
             plan.horizon = plan.horizon.max(horizon);
+        }
+    }
+}
+
+/// The number after that of the last field that it uses.
+fn horizon_of(expr: &Expr) -> usize {
+    expr.fields().iter().max().map_or(0, |last| last.0 + 1)
+}
+
+/// The field of the items that gives the key its last value, unless it is in further braces.
+fn last_field(syntax: &Syntax, items: &[Item], key: &Key) -> Option<FieldId> {
+    match (key.slots.last(), items.last()?) {
+        (None, Item::Line(line)) => line.fields.last().copied(),
+        (None, Item::Repeat(_)) => None,
+        (Some(slot), _) => {
+            let last = own_fields(items).filter(|id| key.slots.contains(&syntax[*id].slot)).last();
+            last.filter(|id| syntax[*id].slot == *slot)
         }
     }
 }

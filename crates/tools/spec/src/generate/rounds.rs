@@ -1,28 +1,22 @@
 //! Writes a repetition, round by round.
 
 use super::style::{Position, Style};
-use super::{Generator, Goal, Mark, SMALL_BYTES, Stuck, Written, plan};
-use crate::fingerprint::Fingerprints;
-use crate::syntax::{Item, Key, Repeat};
-use crate::taken::Taken;
+use super::{Generator, Goal, SMALL_BYTES, Stuck, Tries, Written, plan};
+use crate::syntax::{FieldId, Item, Key, Repeat};
 
-const ROUND_ATTEMPTS: u32 = 24;
+const ROUND_TRIES: u32 = 24;
 
 impl<'a> Generator<'a> {
     pub(super) fn repeat(&mut self, repeat: &'a Repeat, position: Position) -> Written<'a> {
         let count = repeat.count.value(&self.state, position.place).ok().filter(|count| *count >= 0);
         let count = count.ok_or(Stuck::Unmet(repeat.line, plan::COUNT_DEMAND))?;
         self.check_room(count, repeat.line)?;
-        let single_keys = repeat.keys.iter().filter(|key| key.slots.len() == 1);
-        for key in single_keys.clone() {
-            self.taken[key.slots[0].0] = Some(Taken::with_room_for(count as usize));
+        for key in &repeat.keys {
+            self.taken[key.number].clear();
         }
         let reserved = self.reserved.clone();
         let written = self.rounds(repeat, count, &reserved);
         self.reserved = reserved;
-        for key in single_keys {
-            self.taken[key.slots[0].0] = None;
-        }
         written
     }
 
@@ -31,18 +25,15 @@ impl<'a> Generator<'a> {
         let edges = self.edges(repeat, count)?;
         let needs = self.needs(repeat);
         let is_even = self.style.shares_evenly || needs.iter().all(|need| need.each_round.is_none());
-        let mut seen = vec![Fingerprints::default(); repeat.keys.len()];
-        let needs_luck = repeat.keys.iter().any(|key| !self.is_one_number(repeat, key));
-        let mut mark = Mark::default();
         let start = self.text.len();
+        let mut next_forecast = SMALL_BYTES;
         for place in 1..=count {
             let position = Position { place, count };
-            // The last unused one of k lines takes about k tries to draw.
-            let attempts = ROUND_ATTEMPTS + if needs_luck { 12 * place as u32 } else { 0 };
-            let given = edges.get(place as usize - 1).map_or(&[][..], |ends| ends);
-            let written = self.retry(&mut mark, attempts, |this| {
+            let edge = repeat.graph().map(|_| [2, 1].map(|back| edges.at(2 * place as usize - back)));
+            let given = edge.as_ref().map_or(&[][..], |ends| ends);
+            let written = self.retry(self.tries(repeat, place), |this| {
                 this.reserve(&needs, reserved, position);
-                this.round(repeat, position, given, &mut seen)
+                this.round(repeat, position, given)
             });
             if written.is_err() {
                 self.lower_caps(repeat, position);
@@ -50,15 +41,16 @@ impl<'a> Generator<'a> {
             }
             // A megabyte shows what the rest will be, so a huge input is refused long before it is written.
             let bytes = self.text.len() - start;
-            if is_even && bytes > SMALL_BYTES {
+            if is_even && bytes > next_forecast {
                 self.check_room((bytes / place as usize) as i128 * (count - place) * 3 / 4, repeat.line)?;
+                next_forecast = bytes + SMALL_BYTES;
             }
             self.check_room(0, repeat.line)?;
         }
         Ok(())
     }
 
-    fn round(&mut self, repeat: &'a Repeat, at: Position, given: &[i128], seen: &mut [Fingerprints]) -> Written<'a> {
+    fn round(&mut self, repeat: &'a Repeat, at: Position, given: &[i128]) -> Written<'a> {
         self.steps += 1;
         if repeat.is_tests() {
             self.state.start_test();
@@ -73,40 +65,39 @@ impl<'a> Generator<'a> {
             items => self.items(items, if repeat.is_tests() { Position::ALONE } else { at })?,
         }
 
-        for (key, seen) in repeat.keys.iter().zip(&*seen).filter(|(key, _)| key.applies[alternative]) {
-            let is_repeated = match self.taken_for(key) {
-                Some((taken, value)) => taken.contains(value),
-                None => seen.contains(&self.state.key(key)),
-            };
-            if is_repeated {
-                return Err(Stuck::Unmet(repeat.line, plan::DISTINCT_DEMAND));
-            }
+        let keys = repeat.keys.iter().filter(|key| key.applies[alternative]);
+        if keys.clone().any(|key| self.taken[key.number].contains(self.state.key(key))) {
+            return Err(Stuck::Unmet(repeat.line, plan::DISTINCT_DEMAND));
         }
-        for (key, seen) in repeat.keys.iter().zip(seen).filter(|(key, _)| key.applies[alternative]) {
-            match self.taken_for(key) {
-                Some((taken, value)) => taken.insert(value),
-                None => _ = seen.insert(self.state.key(key)),
-            }
+        for key in keys.filter(|_| at.place < at.count) {
+            self.taken[key.number].insert(self.state.key(key));
         }
         self.state.end_round(outer);
         Ok(())
     }
 
-    /// Then an unused value is picked at once, and not drawn until one comes up.
-    fn is_one_number(&self, repeat: &Repeat, key: &Key) -> bool {
-        let [slot] = key.slots[..] else { return false };
-        self.syntax.fields[repeat.fields.clone()].iter().all(|field| field.slot != slot || field.is_single())
+    fn tries(&self, repeat: &Repeat, place: i128) -> Tries {
+        let draws = repeat.keys.iter().map(|key| self.draws_for(repeat, key, place)).max().unwrap_or(0);
+        // Among many lines, some will repeat several times by chance. That is no reason to give up sizes and shares.
+        let per_retry = if self.is_full_size() && draws > 0 { 8 } else { 1 };
+        Tries { most: ROUND_TRIES * per_retry + 12 * draws as u32, per_retry }
     }
 
-    /// For a key of one number: the values that it has had, and the one that it has now.
-    fn taken_for(&mut self, key: &Key) -> Option<(&mut Taken, i128)> {
-        let [slot] = key.slots[..] else { return None };
-        Some((self.taken[slot.0].as_mut()?, self.state.number(slot).ok()?))
+    /// About how many draws it may take to find a line that is new for the key.
+    fn draws_for(&self, repeat: &Repeat, key: &Key, place: i128) -> usize {
+        let mut keys_kept = repeat.fields.clone().rev().filter_map(|id| self.key_to_keep(FieldId(id)));
+        match keys_kept.any(|kept| kept.number == key.number) {
+            // The last unused one of k lines takes about k draws.
+            false => place as usize,
+            true if key.slots.len() == 1 => 0,
+            // Only the fields before the last need luck.
+            true => self.taken[key.number].blocks(),
+        }
     }
 
     /// After a round has failed, makes the next attempt at a full-size input ask for fewer rounds.
     fn lower_caps(&mut self, repeat: &Repeat, failed: Position) {
-        if matches!(self.goal, Goal::Small(_)) || failed.place == 1 {
+        if !self.is_full_size() || failed.place == 1 {
             return;
         }
         let percent = (failed.place * 98 / failed.count).max(50);

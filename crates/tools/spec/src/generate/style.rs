@@ -3,6 +3,7 @@
 use super::Small;
 use super::edges::TreeShape;
 use crate::allowed::Span;
+use crate::list::List;
 use crate::random::Random;
 use crate::syntax::{FieldId, Kind, Syntax};
 
@@ -112,17 +113,16 @@ impl Style {
         }
     }
 
-    pub fn value(&self, id: FieldId, span: Span, position: Position, retries: u32, random: &mut Random) -> i128 {
+    pub fn values(&self, id: FieldId, span: Span, retries: u32) -> Values {
         let style = &self.fields[id.0];
-        let values = match (retries, self.scale) {
+        match (retries, self.scale) {
             (0, _) if span.count() <= style.uniform_up_to => Values::Uniform,
             (0, _) => style.values,
             // The least values are the likeliest to meet a limit on their sum or product.
             (5 | 11, _) => Values::NearZero(0),
             (_, Some(scale)) => Values::NearZero((scale + 2) << (retries / 3).min(64)),
             (_, None) => Values::Uniform,
-        };
-        values.draw(span, position, random)
+        }
     }
 
     pub fn small_size(&self, span: Span, retries: u32, random: &mut Random) -> i128 {
@@ -135,11 +135,11 @@ impl Style {
         if alternatives == 1 {
             return 0;
         }
-        let stretch = ((position.place - 1) * alternatives as i128 / position.count) as usize;
+        let stretch = || ((position.place - 1) * alternatives as i128 / position.count) as usize;
         match self.mix {
             Mix::Mostly(favourite) if retries == 0 && !random.one_in(100) => favourite % alternatives,
-            Mix::InOrder if retries == 0 => stretch,
-            Mix::InReverse if retries == 0 => alternatives - 1 - stretch,
+            Mix::InOrder if retries == 0 => stretch(),
+            Mix::InReverse if retries == 0 => alternatives - 1 - stretch(),
             _ => random.below(alternatives),
         }
     }
@@ -217,16 +217,18 @@ impl Order {
         random.choose(&[Self::Ascending, Self::Descending, periodic, Self::Palindrome])
     }
 
-    pub fn arrange(self, values: &mut [i128], random: &mut Random) {
+    pub fn arrange(self, values: &mut List, random: &mut Random) {
+        let length = values.len();
         match self {
             Self::AsDrawn => {}
-            Self::Shuffled => random.shuffle(values),
-            Self::Ascending => values.sort_unstable(),
-            Self::Descending => values.sort_unstable_by(|a, b| b.cmp(a)),
-            Self::Periodic(period) => (period..values.len()).for_each(|index| values[index] = values[index - period]),
-            Self::Palindrome => {
-                (0..values.len() / 2).for_each(|index| values[values.len() - 1 - index] = values[index])
+            Self::Shuffled => values.shuffle(random),
+            Self::Ascending => values.sort(),
+            Self::Descending => {
+                values.sort();
+                values.reverse();
             }
+            Self::Periodic(period) => (period..length).for_each(|index| values.copy(index - period, index)),
+            Self::Palindrome => (0..length / 2).for_each(|index| values.copy(index, length - 1 - index)),
         }
     }
 }

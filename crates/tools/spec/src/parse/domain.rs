@@ -2,6 +2,7 @@
 
 use super::{Parsed, Parser};
 use crate::expr::{Expr, Op};
+use crate::letters::Letters;
 use crate::syntax::{Domain, FIRST_WORD, Kind};
 
 const MAX_CHOICES: usize = 200;
@@ -24,8 +25,11 @@ impl Parser<'_> {
     pub(super) fn domain(&mut self) -> Parsed<Domain> {
         let start = self.cursor.position();
         if self.cursor.sees("[") {
-            let ranges = self.letters()?;
-            return Ok(Domain { kind: Kind::Letters, ranges, words: Vec::new(), text: self.cursor.since(start) });
+            let letters = self.letters()?;
+            let runs = letters.codes().chunk_by(|code, next| code + 1 == *next);
+            let ranges = runs.map(|run| (Expr::Number(run[0].into()), Expr::Number(run[run.len() - 1].into())));
+            let text = self.cursor.since(start);
+            return Ok(Domain { kind: Kind::Letters, ranges: ranges.collect(), words: Vec::new(), letters, text });
         }
         let mut choices = Choices::default();
         if self.cursor.sees_choices() {
@@ -110,8 +114,8 @@ impl Parser<'_> {
         Ok(word.to_owned())
     }
 
-    /// `[a-z]`, as runs of codes in increasing order.
-    fn letters(&mut self) -> Parsed<Vec<(Expr, Expr)>> {
+    /// `[a-z]`
+    fn letters(&mut self) -> Parsed<Letters> {
         self.cursor.eat("[");
         let mut codes = Vec::new();
         while codes.is_empty() || !self.cursor.eat("]") {
@@ -122,12 +126,9 @@ impl Parser<'_> {
                 let message = format!("the letters `{}` go backwards", self.cursor.since(start));
                 return self.cursor.fail_at(start, message, "swap them; for `-` itself, put it first or last");
             }
-            codes.extend(i128::from(first)..=i128::from(last));
+            codes.extend(first..=last);
         }
-        codes.sort_unstable();
-        codes.dedup();
-        let runs = codes.chunk_by(|code, next| code + 1 == *next);
-        Ok(runs.map(|run| (Expr::Number(run[0]), Expr::Number(run[run.len() - 1]))).collect())
+        Ok(Letters::new(&codes))
     }
 
     fn letter(&mut self) -> Parsed<u8> {
@@ -161,6 +162,6 @@ impl Choices {
             ranges.push((Expr::Number(FIRST_WORD), Expr::Number(FIRST_WORD + (words.len() - 1) as i128)));
         }
         let kind = if places == 0 { Kind::Integer } else { Kind::Decimal { places } };
-        Domain { kind, ranges, words, text }
+        Domain { kind, ranges, words, letters: Letters::default(), text }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Parsed, Parser};
 use crate::expr::{COMPARISONS, Expr, Op};
+use crate::letters::Letters;
 use crate::syntax::{Domain, Field, FieldId, Kind, Length, Slot};
 
 const KEYWORDS: [&str; 7] = ["if", "sorted", "distinct", "balanced", "connected", "directed", "acyclic"];
@@ -45,7 +46,9 @@ impl<'a> Parser<'a> {
     pub(super) fn vertex(&mut self, name: &str, vertices: &Expr, limits: &str) -> FieldId {
         let ranges = vec![(Expr::Number(1), vertices.clone())];
         let slot = self.scope.hidden_slot();
-        self.add_field(name, slot, Domain { kind: Kind::Integer, ranges, words: Vec::new(), text: limits.to_owned() })
+        let text = limits.to_owned();
+        let domain = Domain { kind: Kind::Integer, ranges, words: Vec::new(), letters: Letters::default(), text };
+        self.add_field(name, slot, domain)
     }
 
     /// A fixed token, or the fields that share one colon.
@@ -66,6 +69,7 @@ impl<'a> Parser<'a> {
             return self.cursor.unexpected("a space or the end of the line", FIELD_HELP);
         }
 
+        let uses_place = domain.ranges.iter().any(|(low, high)| low.uses_place() || high.uses_place());
         let mut fields = Vec::new();
         for Head { name, length, relation, start } in heads {
             if matches!(length, Length::Between(..)) && domain.kind != Kind::Letters {
@@ -78,6 +82,7 @@ impl<'a> Parser<'a> {
             }
             let slot = self.scope.slot(name);
             let id = self.add_field(name, slot, domain.clone());
+            self.syntax.fields[id.0].varies_by_place = uses_place && !matches!(length, Length::Single);
             self.syntax.fields[id.0].length = length;
             self.syntax.fields[id.0].relation = relation;
             self.scope.define(slot, id);
@@ -176,6 +181,7 @@ impl<'a> Parser<'a> {
             sorted: false,
             distinct: false,
             balanced: false,
+            varies_by_place: false,
             budgets: Vec::new(),
             line: self.cursor.line(),
         });

@@ -2,19 +2,23 @@
 
 use super::{Fault, Reader, quote};
 use crate::allowed::Span;
-use crate::fingerprint::{Fingerprint, FingerprintMap};
+use crate::fingerprint::Tuple;
+use crate::list::List;
 use crate::syntax::{Field, FieldId, Kind, Length};
+use crate::taken::Taken;
 use crate::token;
 
 impl<'b> Reader<'_, 'b> {
     pub(super) fn field(&mut self, id: FieldId, place: i128) -> Result<(), Fault> {
         let field = &self.syntax[id];
         if field.is_single() {
-            let value = if field.is_letters() { self.word(field, place)?[0] } else { self.single(field, place)? };
+            let value =
+                if field.is_letters() { self.word(field, place)?[0].into() } else { self.single(field, place)? };
             self.check_relation(id, value)?;
             self.state.bind_number(field.slot, value);
         } else {
-            let values = if field.is_letters() { self.word(field, place)? } else { self.array(field, place)? };
+            let values =
+                if field.is_letters() { List::of_letters(self.word(field, place)?) } else { self.array(field, place)? };
             if let Some(message) = broken_property(field, &values) {
                 return self.fail(message);
             }
@@ -28,13 +32,11 @@ impl<'b> Reader<'_, 'b> {
         self.number(field, None)
     }
 
-    fn array(&mut self, field: &Field, place: i128) -> Result<Vec<i128>, Fault> {
+    fn array(&mut self, field: &Field, place: i128) -> Result<List, Fault> {
         let length = self.lengths(field, place)?.low;
-        let varies = field.varies_by_place();
-        // A length may promise far more than the input has.
-        let mut values = Vec::with_capacity(length.min((self.input.len() - self.token.end) as i128 / 2) as usize);
+        let mut values = List::default();
         for index in 1..=length {
-            if index == 1 || varies {
+            if index == 1 || field.varies_by_place {
                 self.find_allowed(field, index)?;
             }
             values.push(self.number(field, Some(index))?);
@@ -43,15 +45,14 @@ impl<'b> Reader<'_, 'b> {
     }
 
     /// A word of no letters takes no token.
-    fn word(&mut self, field: &Field, place: i128) -> Result<Vec<i128>, Fault> {
+    fn word(&mut self, field: &Field, place: i128) -> Result<&'b [u8], Fault> {
         let lengths = self.lengths(field, place)?;
         if lengths == Span::only(0) {
-            return Ok(Vec::new());
+            return Ok(&[]);
         }
         let word = self.token_for(field, None)?;
-        self.find_allowed(field, place)?;
         let Field { name, domain, .. } = field;
-        if let Some(index) = word.iter().position(|letter| !self.allowed.contains((*letter).into())) {
+        if let Some(index) = word.iter().position(|letter| !domain.letters.contains(*letter)) {
             let letter = word[index..].utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
             let letter = letter.unwrap_or(char::REPLACEMENT_CHARACTER).escape_debug();
             return self.fail(format!(
@@ -65,7 +66,7 @@ impl<'b> Reader<'_, 'b> {
             let wanted = if low == high { low.to_string() } else { format!("in {low}..{high}") };
             return self.fail(format!("the length of `{name}` is {}, but must be {wanted}", word.len()));
         }
-        Ok(word.iter().map(|letter| i128::from(*letter)).collect())
+        Ok(word)
     }
 
     fn lengths(&self, field: &Field, place: i128) -> Result<Span, Fault> {
@@ -126,7 +127,7 @@ impl<'b> Reader<'_, 'b> {
         let field = &self.syntax[id];
         let Some(relation) = field.relation else { return Ok(()) };
         let previous = &self.syntax[FieldId(id.0 - 1)];
-        let previous_value = self.state.values(previous.slot)[0];
+        let previous_value = self.latest(previous);
         if relation.holds(previous_value, value) {
             return Ok(());
         }
@@ -136,6 +137,11 @@ impl<'b> Reader<'_, 'b> {
         self.fail(format!(
             "`{left}` is {left_value} and `{right}` is {right_value}, which breaks `{left}{sign}{right}`"
         ))
+    }
+
+    /// The value of a single field that has just been read.
+    pub(super) fn latest(&self, field: &Field) -> i128 {
+        self.state.number(field.slot).expect("the field has been read")
     }
 
     fn spend(&mut self, field: &Field, place: i128) -> Result<(), Fault> {
@@ -162,25 +168,22 @@ fn label(field: &Field, index: Option<i128>) -> String {
 }
 
 /// How a list fails to be `sorted`, `distinct` or `balanced`.
-pub fn broken_property(field: &Field, values: &[i128]) -> Option<String> {
+pub fn broken_property(field: &Field, values: &List) -> Option<String> {
     let name = &field.name;
-    let element = |index: usize| format!("`{name}[{}]` is {}", index + 1, token::show(&field.domain, values[index]));
+    let element = |index: usize| format!("`{name}[{}]` is {}", index + 1, token::show(&field.domain, values.at(index)));
     if field.sorted
-        && let Some(index) = values.windows(2).position(|pair| pair[0] > pair[1])
+        && let Some(index) = (1..values.len()).position(|next| values.at(next - 1) > values.at(next))
     {
         return Some(format!("{} and {}, but `{name}` must be sorted", element(index), element(index + 1)));
     }
-    if field.distinct {
-        let mut seen = FingerprintMap::with_capacity_and_hasher(values.len(), Default::default());
-        for (index, value) in values.iter().enumerate() {
-            if let Some(earlier) = seen.insert(Fingerprint::of(*value), index) {
-                return Some(format!("{} and {}, but `{name}` must be distinct", element(earlier), element(index)));
-            }
-        }
+    if field.distinct && values.has_repeats() {
+        let mut taken = Taken::default();
+        let index = values.iter().position(|value| !taken.insert(Tuple::of(value)))?;
+        let earlier = values.iter().position(|value| value == values.at(index))?;
+        return Some(format!("{} and {}, but `{name}` must be distinct", element(earlier), element(index)));
     }
     if field.balanced {
-        let step =
-            |open: usize, letter: &i128| if *letter == b'('.into() { Some(open + 1) } else { open.checked_sub(1) };
+        let step = |open: usize, letter| open.checked_add_signed(if letter == b'('.into() { 1 } else { -1 });
         if values.iter().try_fold(0, step) != Some(0) {
             return Some(format!("the brackets of `{name}` must be balanced"));
         }

@@ -60,7 +60,7 @@ impl Plan {
             Length::Between(least, most) => demands.push(least.clone().join(Op::AtMost, most.clone())),
             length => demands.extend(length.bounds().map(|length| at_least(length, 0))),
         }
-        demands.push(if field.distinct && !field.varies_by_place() {
+        demands.push(if field.distinct && !field.varies_by_place {
             length.clone().join(Op::AtMost, choices)
         } else {
             unless_none(&length, at_least(&choices.at_first_place(), 1))

@@ -94,7 +94,7 @@ impl<'a> Removal<'a> {
             }
             Node::Field(Values { field, values }) => {
                 let field = &self.syntax[*field];
-                let first = self.numbering(field, false).filter(|_| field.varies_by_place())?.first;
+                let first = self.numbering(field, false).filter(|_| field.varies_by_place)?.first;
                 let children = self.length - values.len() as i128..self.length;
                 Some(children.zip(values).map(|(child, parent)| [child, parent.saturating_sub(first)]).collect())
             }
