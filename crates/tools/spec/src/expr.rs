@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::arithmetic;
 use crate::state::State;
 use crate::syntax::{FieldId, Slot};
 
@@ -84,7 +85,7 @@ impl Expr {
     }
 
     /// The value, with `place` for `i`.
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, state: &State, place: i128) -> Result<i128, Undefined> {
         match self {
             Self::Number(number) => Ok(*number),
@@ -166,18 +167,17 @@ impl Expr {
 }
 
 impl Op {
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, left: i128, right: i128) -> Result<i128, Undefined> {
         let value = match self {
             Self::Divide | Self::Remainder if right == 0 => return Err(Undefined::DivisionByZero),
             Self::Power if right < 0 => return Err(Undefined::NegativePower),
             Self::Add => left.checked_add(right),
             Self::Subtract => left.checked_sub(right),
-            Self::Multiply => left.checked_mul(right),
-            Self::Divide => left.checked_div(right),
-            Self::Remainder => Some(left.wrapping_rem(right)),
-            // Beyond 128, only the parity of an exponent matters: the base is -1, 0 or 1, or the power overflows.
-            Self::Power => left.checked_pow(right.min(128 + right % 2) as u32),
+            Self::Multiply => arithmetic::multiply(left, right),
+            Self::Divide => arithmetic::divide(left, right),
+            Self::Remainder => Some(arithmetic::remainder(left, right)),
+            Self::Power => arithmetic::power(left, right),
             Self::Min => Some(left.min(right)),
             Self::Max => Some(left.max(right)),
             Self::Equal => Some((left == right).into()),

@@ -52,6 +52,12 @@ impl Tuple {
         Self::default().with(value)
     }
 
+    /// Its value, if it has just one.
+    #[inline]
+    pub fn only_value(self) -> Option<i128> {
+        (self.start == Self::of(0).start).then_some(self.last)
+    }
+
     /// With one more value.
     pub fn with(self, value: i128) -> Self {
         Self { start: self.fingerprint(), last: value }

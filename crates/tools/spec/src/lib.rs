@@ -13,6 +13,7 @@
 //! ```
 
 mod allowed;
+mod arithmetic;
 mod components;
 mod error;
 mod expr;

@@ -7,7 +7,7 @@ macro_rules! sources {
 /// The path and text of each file. As a constant, it is in no binary that does not use it.
 #[rustfmt::skip]
 pub const SOURCES: &[(&str, &str)] = sources![
-    "allowed.rs", "components.rs", "error.rs", "expr.rs", "fingerprint.rs", "generate.rs", "generate/edges.rs",
+    "allowed.rs", "arithmetic.rs", "components.rs", "error.rs", "expr.rs", "fingerprint.rs", "generate.rs", "generate/edges.rs",
     "generate/estimate.rs", "generate/list.rs", "generate/pick.rs", "generate/plan.rs", "generate/plan/demands.rs",
     "generate/rounds.rs", "generate/shape.rs", "generate/style.rs", "guess.rs", "guess/doubt.rs", "guess/edges.rs",
     "guess/formula.rs", "guess/layout.rs", "guess/names.rs", "guess/numbers.rs", "guess/numbers/bounds.rs",

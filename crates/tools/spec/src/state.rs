@@ -12,17 +12,19 @@ use crate::syntax::{Field, Key, Slot, Syntax};
 #[derive(Debug, Clone, Default)]
 pub struct State {
     bindings: Vec<Binding>,
+    /// For each slot that is bound to a list. They are apart, so that the bindings are plain bytes to copy.
+    lists: Vec<Option<Rc<BoundList>>>,
     /// For each budget.
     pub spent: Vec<i128>,
     /// Every value in this round so far, if some braces are `distinct` in all their fields.
     pub round: Option<Tuple>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Copy)]
 enum Binding {
     Unset,
     Number(i128),
-    List(Rc<BoundList>),
+    List,
 }
 
 /// Each summary is worked out once, since every later line may ask for it.
@@ -38,6 +40,7 @@ impl State {
     pub fn new(syntax: &Syntax) -> Self {
         Self {
             bindings: vec![Binding::Unset; syntax.slots],
+            lists: Vec::new(),
             spent: vec![0; syntax.budgets.len()],
             round: syntax.has_distinct_rounds.then(Tuple::default),
         }
@@ -46,6 +49,7 @@ impl State {
     /// Like `clone`, with no allocation.
     pub fn copy_from(&mut self, other: &Self) {
         self.bindings.clone_from(&other.bindings);
+        self.lists.clone_from(&other.lists);
         self.spent.clone_from(&other.spent);
         self.round = other.round;
     }
@@ -76,10 +80,15 @@ impl State {
         if let Some(round) = &mut self.round {
             *round = round.with_list(&values);
         }
-        self.bindings[slot.0] = Binding::List(Rc::new(BoundList { values, ..BoundList::default() }));
+        self.bindings[slot.0] = Binding::List;
+        if self.lists.len() <= slot.0 {
+            self.lists.resize(slot.0 + 1, None);
+        }
+        self.lists[slot.0] = Some(Rc::new(BoundList { values, ..BoundList::default() }));
     }
 
     /// Counts the budgets whose last field this is.
+    #[inline]
     pub fn spend(&mut self, syntax: &Syntax, field: &Field, place: i128) -> Result<(), Undefined> {
         for &budget in &field.budgets {
             let term = syntax.budgets[budget].term.value(self, place)?;
@@ -97,8 +106,12 @@ impl State {
     }
 
     pub fn list(&self, slot: Slot) -> Option<&List> {
-        match &self.bindings[slot.0] {
-            Binding::List(list) => Some(&list.values),
+        self.bound_list(slot).map(|list| &list.values)
+    }
+
+    fn bound_list(&self, slot: Slot) -> Option<&BoundList> {
+        match self.bindings[slot.0] {
+            Binding::List => self.lists[slot.0].as_deref(),
             _ => None,
         }
     }
@@ -110,27 +123,27 @@ impl State {
 
     /// `index` counts from 1.
     pub fn element(&self, slot: Slot, index: i128) -> Result<i128, Undefined> {
-        match &self.bindings[slot.0] {
-            Binding::Number(number) if index == 1 => Ok(*number),
-            Binding::List(list) if (1..=list.values.len() as i128).contains(&index) => {
-                Ok(list.values.at(index as usize - 1))
-            }
-            _ => Err(Undefined::NoSuchElement),
+        match self.list(slot) {
+            Some(list) if (1..=list.len() as i128).contains(&index) => Ok(list.at(index as usize - 1)),
+            _ => self.number(slot).ok().filter(|_| index == 1).ok_or(Undefined::NoSuchElement),
         }
     }
 
     pub fn summary(&self, slot: Slot, summary: Summary) -> Result<i128, Undefined> {
-        match (&self.bindings[slot.0], summary) {
-            (Binding::Unset, _) => Err(Undefined::NotRead),
-            (Binding::Number(_), Summary::Len) => Ok(1),
-            (Binding::Number(number), _) => Ok(*number),
-            (Binding::List(list), _) => list.summary(summary),
+        match self.bound_list(slot) {
+            Some(list) => list.summary(summary),
+            None => self.number(slot).map(|number| if summary == Summary::Len { 1 } else { number }),
         }
     }
 
     /// What this round has for the key.
+    #[inline]
     pub fn key(&self, key: &Key) -> Tuple {
-        if key.slots.is_empty() { self.round.unwrap_or_default() } else { self.tuple_of(&key.slots) }
+        match key.slots[..] {
+            [] => self.round.unwrap_or_default(),
+            [slot] => self.number(slot).map_or_else(|_| self.tuple_of(&key.slots), Tuple::of),
+            _ => self.tuple_of(&key.slots),
+        }
     }
 
     /// What this round will have for the key, if only its last field is still to come and takes this value.
@@ -143,10 +156,9 @@ impl State {
     }
 
     fn tuple_of(&self, slots: &[Slot]) -> Tuple {
-        slots.iter().fold(Tuple::default(), |tuple, slot| match &self.bindings[slot.0] {
-            Binding::Unset => tuple,
-            Binding::Number(number) => tuple.with(*number),
-            Binding::List(list) => tuple.with_list(&list.values),
+        slots.iter().fold(Tuple::default(), |tuple, slot| match self.list(*slot) {
+            Some(list) => tuple.with_list(list),
+            None => self.number(*slot).map_or(tuple, |number| tuple.with(number)),
         })
     }
 }

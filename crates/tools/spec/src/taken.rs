@@ -7,16 +7,31 @@ use crate::fingerprint::{FingerprintMap, Tuple};
 /// is small, and the next free value is quick to find.
 #[derive(Clone, Default)]
 pub struct Taken {
-    blocks: FingerprintMap<u64>,
+    /// The blocks of the single values from 0 on. A table is much faster than a map.
+    table: Vec<u64>,
+    others: FingerprintMap<u64>,
     /// The blocks that have no free value, by their numbers.
     full_blocks: Option<Box<Taken>>,
 }
 
 impl Taken {
+    /// Empties it, and makes it ready for about this many tuples.
+    pub fn reset(&mut self, count: usize) {
+        self.table = if count < 64 { Vec::new() } else { vec![0; count] };
+        // Emptying a map takes as long as it is large, which many short repetitions must not pay for one long one.
+        self.others.shrink_to(count);
+        self.others.clear();
+        self.full_blocks = None;
+    }
+
     /// Returns false if it was there already.
+    #[inline]
     pub fn insert(&mut self, tuple: Tuple) -> bool {
         let (block, bit) = locate(tuple);
-        let bits = self.blocks.entry(block.fingerprint()).or_default();
+        let bits = match self.place_in_table(block) {
+            Some(place) => &mut self.table[place],
+            None => self.others.entry(block.fingerprint()).or_default(),
+        };
         let is_new = *bits & bit == 0;
         *bits |= bit;
         if *bits == u64::MAX {
@@ -25,25 +40,23 @@ impl Taken {
         is_new
     }
 
+    #[inline]
     pub fn contains(&self, tuple: Tuple) -> bool {
         let (block, bit) = locate(tuple);
         self.bits_of(block) & bit != 0
     }
 
-    /// How many blocks are in use. Tuples that differ before their last value never share one.
-    pub fn blocks(&self) -> usize {
-        self.blocks.len()
-    }
-
-    pub fn clear(&mut self) {
-        // Emptying a table takes as long as it is large, which many short repetitions must not pay for one long one.
-        self.blocks.shrink_to(2 * self.blocks.len());
-        self.blocks.clear();
-        self.full_blocks = None;
+    /// At least as many as there are different starts among the tuples of several values.
+    pub fn starts(&self) -> usize {
+        self.others.len()
     }
 
     /// A last value that makes the tuple new: the first from its own up, or else from the bottom up.
+    #[inline]
     pub fn free(&self, wanted: Tuple, allowed: &Allowed) -> Option<i128> {
+        if !self.contains(wanted) && allowed.contains(wanted.last) {
+            return Some(wanted.last);
+        }
         let from_wanted = allowed.spans().iter().map(|span| Span::new(span.low.max(wanted.last), span.high));
         let mut spans = from_wanted.chain(allowed.spans().iter().copied()).filter(|span| !span.is_empty());
         spans.find_map(|span| self.free_from(wanted.ending_in(span.low)).filter(|free| span.contains(*free)))
@@ -62,11 +75,18 @@ impl Taken {
         Some(block.last.checked_mul(64)? + i128::from(bits.trailing_ones()))
     }
 
+    #[inline]
     fn bits_of(&self, block: Tuple) -> u64 {
-        if self.blocks.is_empty() {
-            return 0;
+        match self.place_in_table(block) {
+            Some(place) => self.table[place],
+            None if self.others.is_empty() => 0,
+            None => self.others.get(&block.fingerprint()).copied().unwrap_or(0),
         }
-        self.blocks.get(&block.fingerprint()).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    fn place_in_table(&self, block: Tuple) -> Option<usize> {
+        usize::try_from(block.only_value()?).ok().filter(|place| *place < self.table.len())
     }
 }
 
@@ -88,10 +108,11 @@ mod tests {
         for low in [i128::MIN, -5000, i128::MAX - 9999] {
             let span = Span::new(low, low + 9999);
             let mut taken = Taken::default();
+            taken.reset(70);
             let mut free = [(); 2].map(|()| (span.low..=span.high).collect::<BTreeSet<_>>());
             for _ in 0..60_000 {
                 let first = random.below(2);
-                let tuple = Tuple::of(first as i128).with(random.inside(span));
+                let tuple = [Tuple::default(), Tuple::of(7)][first].with(random.inside(span));
                 let next = free[first].range(tuple.last..).next().copied();
                 assert_eq!(taken.free_from(tuple).filter(|value| span.contains(*value)), next);
                 let used = tuple.ending_in(next.unwrap_or(tuple.last));

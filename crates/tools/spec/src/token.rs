@@ -9,6 +9,25 @@ pub fn parse(domain: &Domain, token: &[u8]) -> Option<i128> {
     if let Some(index) = domain.words.iter().position(|word| word.as_bytes() == token) {
         return Some(FIRST_WORD + index as i128);
     }
+    if domain.kind == Kind::Integer
+        && let Some(value) = short_whole(token)
+    {
+        return Some(value.into());
+    }
+    parse_any_number(domain, token)
+}
+
+/// The usual token: digits with no zero in front, which fit in 64 bits.
+#[inline]
+fn short_whole(digits: &[u8]) -> Option<u64> {
+    match digits {
+        [] | [b'0', _, ..] => None,
+        _ if digits.len() > 19 => None,
+        _ => short_number(digits),
+    }
+}
+
+fn parse_any_number(domain: &Domain, token: &[u8]) -> Option<i128> {
     let (negative, digits) = match token {
         [b'-', digits @ ..] => (true, digits),
         _ => (false, token),
@@ -36,11 +55,14 @@ fn whole(digits: &[u8]) -> Option<u128> {
 fn number(digits: &[u8]) -> Option<u128> {
     // Most numbers fit in 64 bits, where arithmetic is much faster.
     let (head, tail) = digits.split_at(digits.len().min(19));
-    let mut short = 0_u64;
-    for byte in head {
-        short = short * 10 + u64::from(digit(*byte)?);
-    }
+    let short = short_number(head)?;
     tail.iter().try_fold(u128::from(short), |long, byte| long.checked_mul(10)?.checked_add(digit(*byte)?.into()))
+}
+
+/// Of at most 19 digits.
+#[inline]
+fn short_number(digits: &[u8]) -> Option<u64> {
+    digits.iter().try_fold(0, |number, byte| Some(number * 10 + u64::from(digit(*byte)?)))
 }
 
 fn digit(byte: u8) -> Option<u8> {
@@ -120,9 +142,23 @@ fn write_digits(text: &mut Vec<u8>, number: u128, least_digits: usize) {
     let mut digits = [b'0'; 40];
     let mut start = digits.len();
     while rest > 0 {
-        start -= 1;
-        digits[start] += (rest % 10) as u8;
-        rest /= 10;
+        start -= 2;
+        digits[start..start + 2].copy_from_slice(&DIGIT_PAIRS[(rest % 100) as usize]);
+        rest /= 100;
+    }
+    if digits.get(start) == Some(&b'0') {
+        start += 1;
     }
     text.extend_from_slice(&digits[start.min(digits.len() - least_digits)..]);
 }
+
+/// `00` to `99`.
+const DIGIT_PAIRS: [[u8; 2]; 100] = {
+    let mut pairs = [[0; 2]; 100];
+    let mut number = 0;
+    while number < 100 {
+        pairs[number as usize] = [b'0' + number / 10, b'0' + number % 10];
+        number += 1;
+    }
+    pairs
+};

@@ -1,6 +1,7 @@
 //! Interval arithmetic: what an expression may come to, while some of its fields are still to be drawn.
 
 use crate::allowed::Span;
+use crate::arithmetic::{divide, saturating_multiply};
 use crate::expr::{Expr, Name, Op, Summary};
 use crate::list::List;
 use crate::state::State;
@@ -75,11 +76,12 @@ impl Estimator<'_> {
             Length::Exactly(length) => anywhere.span(length),
             Length::Between(least, most) => between(least, most),
         };
+        let length = Span::new(length.low.max(0), length.high.max(0));
         let value = field.domain.ranges.iter().map(|(low, high)| between(low, high)).reduce(Span::hull);
-        Outlook { length: apply(Op::Max, length, Span::only(0)), value: value.unwrap_or(Span::ALL) }
+        Outlook { length, value: value.unwrap_or(Span::ALL) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn span(&self, expr: &Expr) -> Span {
         match expr {
             Expr::Number(number) => Span::only(*number),
@@ -112,6 +114,7 @@ impl Estimator<'_> {
         self.started.filter(|_| name.field == self.first_unknown)
     }
 
+    #[inline(never)]
     fn element(&self, name: &Name, index: Span) -> Span {
         let index = (index.low == index.high).then_some(index.low);
         if self.is_known(name) {
@@ -126,6 +129,7 @@ impl Estimator<'_> {
         }
     }
 
+    #[inline(never)]
     fn summary(&self, name: &Name, summary: Summary) -> Span {
         if self.is_known(name) {
             return self.state.summary(name.slot, summary).map_or(Span::ALL, Span::only);
@@ -156,6 +160,7 @@ impl Estimator<'_> {
 }
 
 /// A span that holds `a op b` for every `a` in `left` and `b` in `right`.
+#[inline(always)]
 fn apply(op: Op, left: Span, right: Span) -> Span {
     if left.low == left.high
         && right.low == right.high
@@ -163,6 +168,10 @@ fn apply(op: Op, left: Span, right: Span) -> Span {
     {
         return Span::only(value);
     }
+    apply_to_ends(op, left, right)
+}
+
+fn apply_to_ends(op: Op, left: Span, right: Span) -> Span {
     let corners = |combine: fn(i128, i128) -> i128| {
         let with = |end| Span::only(combine(end, right.low)).hull(Span::only(combine(end, right.high)));
         with(left.low).hull(with(left.high))
@@ -175,8 +184,8 @@ fn apply(op: Op, left: Span, right: Span) -> Span {
     match op {
         Op::Add => Span::new(left.low.saturating_add(right.low), left.high.saturating_add(right.high)),
         Op::Subtract => Span::new(left.low.saturating_sub(right.high), left.high.saturating_sub(right.low)),
-        Op::Multiply => corners(i128::saturating_mul),
-        Op::Divide if !right.contains(0) => corners(i128::saturating_div),
+        Op::Multiply => corners(saturating_multiply),
+        Op::Divide if !right.contains(0) => corners(|left, right| divide(left, right).unwrap_or(i128::MAX)),
         Op::Remainder if left.low >= 0 && right.low > 0 => remainder(left, right),
         Op::Power if left.low >= 1 && right.low >= 0 => {
             corners(|base, power| base.saturating_pow(power.min(128) as u32))
@@ -188,8 +197,8 @@ fn apply(op: Op, left: Span, right: Span) -> Span {
         Op::NotEqual => truth(left.within(right).is_empty(), false),
         Op::Less => truth(left.high < right.low, left.low >= right.high),
         Op::AtMost => truth(left.high <= right.low, left.low > right.high),
-        Op::Greater => apply(Op::Less, right, left),
-        Op::AtLeast => apply(Op::AtMost, right, left),
+        Op::Greater => apply_to_ends(Op::Less, right, left),
+        Op::AtLeast => apply_to_ends(Op::AtMost, right, left),
         Op::And => truth(!left.contains(0) && !right.contains(0), left == FALSE || right == FALSE),
         Op::Or => truth(!left.contains(0) || !right.contains(0), left == FALSE && right == FALSE),
     }
@@ -197,8 +206,9 @@ fn apply(op: Op, left: Span, right: Span) -> Span {
 
 /// Of positive numbers. It is narrow when the quotient is the same throughout, so a search finds multiples quickly.
 fn remainder(left: Span, right: Span) -> Span {
-    let quotient = left.low / right.high;
-    if quotient == left.high / right.low {
+    if let Some(quotient) = divide(left.low, right.high)
+        && Some(quotient) == divide(left.high, right.low)
+    {
         return Span::new(left.low - quotient * right.high, left.high - quotient * right.low);
     }
     Span::new(0, left.high.min(right.high - 1))

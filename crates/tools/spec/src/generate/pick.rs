@@ -5,16 +5,20 @@ use super::plan::{Check, Role, Test};
 use super::style::{Position, Values};
 use super::{Generator, Goal, Stuck, Written};
 use crate::allowed::{Allowed, Span};
+use crate::arithmetic::{divide, saturating_multiply};
 use crate::expr::Op;
 use crate::syntax::{FieldId, Key, Repeat};
 
 /// How many spans one search may look at.
 const MAX_PROBES: usize = 600;
 
-/// The least that a repetition's rounds, and the lines after it, take from a budget.
+/// The least that a repetition's rounds, and all that follows them, take from a budget.
 pub struct Need {
     pub each_round: Option<i128>,
-    after: i128,
+    /// What the lines after it need, and the rounds around it.
+    outside: i128,
+    /// What was reserved before it began.
+    outer: i128,
 }
 
 /// What a field is supposed to be, to see what follows from it.
@@ -110,6 +114,7 @@ impl<'a> Generator<'a> {
     }
 
     /// How the field is drawn, or `None` if it is drawn as a size.
+    #[inline]
     pub(super) fn values_for(&self, id: FieldId, span: Span) -> Option<Values> {
         let role = self.plan.fields[id.0].role;
         let is_size = match self.goal {
@@ -139,7 +144,7 @@ impl<'a> Generator<'a> {
         if plan.checks.is_empty() {
             return Ok(());
         }
-        self.steps += plan.checks.len() + (plan.horizon - id.0) / 4;
+        self.steps += plan.checks.len() + (plan.foreseen.last().unwrap_or(&id).0 + 1 - id.0) / 4;
         let (first_unknown, started) = match suppose {
             Suppose::Field(_) => (id, None),
             Suppose::Element(_, prefix, next) => (id, Some((prefix, next))),
@@ -148,7 +153,7 @@ impl<'a> Generator<'a> {
         if let Suppose::Field(outlook) | Suppose::Element(outlook, ..) = suppose {
             self.outlooks[id.0] = outlook;
         }
-        self.update_outlooks(first_unknown, id.0 + 1..plan.horizon);
+        self.update_outlooks(first_unknown, plan.foreseen.iter().copied());
         let anywhere = Estimator { started, ..self.estimator(first_unknown) };
         let here = Estimator { place: Span::only(position.place), ..anywhere };
         let passes = |check: &&Check| match &check.test {
@@ -194,36 +199,49 @@ impl<'a> Generator<'a> {
     pub(super) fn needs(&mut self, repeat: &Repeat) -> Vec<Need> {
         let first_unknown = FieldId(repeat.fields.start);
         let horizon = self.plan.costs[repeat.number].iter().map(|cost| cost.horizon).max().unwrap_or(0);
-        self.update_outlooks(first_unknown, first_unknown.0..horizon);
+        self.update_outlooks(first_unknown, (first_unknown.0..horizon).map(FieldId));
         let estimator = self.estimator(first_unknown);
         let least = |cost: &Option<_>| cost.as_ref().map(|cost| estimator.span(cost).low);
-        let costs = self.plan.costs[repeat.number].iter();
-        costs.map(|cost| Need { each_round: least(&cost.each_round), after: least(&cost.after).unwrap_or(0) }).collect()
+        let needs = self.plan.costs[repeat.number].iter().zip(&self.reserved).map(|(cost, &outer)| {
+            let outside = outer.saturating_add(least(&cost.after).unwrap_or(0));
+            Need { each_round: least(&cost.each_round), outside, outer }
+        });
+        needs.collect()
     }
 
     /// Keeps back from this round what the later ones need, or their even share.
-    pub(super) fn reserve(&mut self, needs: &[Need], outer: &[i128], position: Position) {
+    pub(super) fn reserve(&mut self, needs: &[Need], position: Position) {
+        let later_rounds = position.count - position.place;
         for (budget, need) in needs.iter().enumerate() {
-            let outside = outer[budget].saturating_add(need.after);
-            let later_rounds = position.count - position.place;
-            let mut later = need.each_round.unwrap_or(0).saturating_mul(later_rounds);
-            if let Some(least) = need.each_round.filter(|_| self.style.shares_evenly && self.retries < 8) {
-                let left = self.left_of(budget, &self.estimator(FieldId(0))).saturating_sub(outside);
-                later = later.max(left.saturating_sub((left / (later_rounds + 1)).max(least)));
+            self.reserved[budget] = need.outside;
+            let Some(least) = need.each_round else { continue };
+            let mut later = saturating_multiply(least, later_rounds);
+            if self.style.shares_evenly && self.retries < 8 {
+                let left = self.left_of(budget, &self.estimator(FieldId(0))).saturating_sub(need.outside);
+                let share = divide(left, later_rounds + 1).unwrap_or(left);
+                later = later.max(left.saturating_sub(share.max(least)));
             }
-            self.reserved[budget] = outside.saturating_add(later);
+            self.reserved[budget] = need.outside.saturating_add(later);
         }
     }
 
+    /// Once the repetition has ended.
+    pub(super) fn release(&mut self, needs: &[Need]) {
+        for (reserved, need) in self.reserved.iter_mut().zip(needs) {
+            *reserved = need.outer;
+        }
+    }
+
+    #[inline]
     fn left_of(&self, budget: usize, estimator: &Estimator) -> i128 {
         let limit = &self.syntax.budgets[budget].limit;
         let limit = limit.value(&self.state, 0).unwrap_or_else(|_| estimator.span(limit).high);
         limit.saturating_sub(self.state.spent[budget])
     }
 
-    fn update_outlooks(&mut self, first_unknown: FieldId, fields: std::ops::Range<usize>) {
+    fn update_outlooks(&mut self, first_unknown: FieldId, fields: impl Iterator<Item = FieldId>) {
         for later in fields {
-            self.outlooks[later] = self.estimator(first_unknown).outlook(self.syntax, FieldId(later));
+            self.outlooks[later.0] = self.estimator(first_unknown).outlook(self.syntax, later);
         }
     }
 

@@ -28,8 +28,8 @@ pub struct Plan {
 pub struct FieldPlan {
     pub role: Role,
     pub checks: Vec<Check>,
-    /// The checks use no field from this number on.
-    pub horizon: usize,
+    /// The later fields that the checks use, directly or through limits, in order.
+    pub foreseen: Vec<FieldId>,
     /// How many values must be left above and below it, as `a<b<c` needs two above `a`.
     pub room_above: i128,
     pub room_below: i128,
@@ -209,7 +209,9 @@ impl Plan {
         if is_reached.get(id.0) == Some(&true) {
             let plan = &mut self.fields[id.0];
             plan.checks.push(check.clone());
-            plan.horizon = plan.horizon.max(horizon);
+            plan.foreseen.extend((id.0 + 1..horizon).filter(|later| is_reached[*later]).map(FieldId));
+            plan.foreseen.sort_unstable();
+            plan.foreseen.dedup();
         }
     }
 }

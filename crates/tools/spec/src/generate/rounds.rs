@@ -1,5 +1,6 @@
 //! Writes a repetition, round by round.
 
+use super::pick::Need;
 use super::style::{Position, Style};
 use super::{Generator, Goal, SMALL_BYTES, Stuck, Tries, Written, plan};
 use crate::syntax::{FieldId, Item, Key, Repeat};
@@ -12,18 +13,16 @@ impl<'a> Generator<'a> {
         let count = count.ok_or(Stuck::Unmet(repeat.line, plan::COUNT_DEMAND))?;
         self.check_room(count, repeat.line)?;
         for key in &repeat.keys {
-            self.taken[key.number].clear();
+            self.taken[key.number].reset(count as usize);
         }
-        let reserved = self.reserved.clone();
-        let written = self.rounds(repeat, count, &reserved);
-        self.reserved = reserved;
+        let needs = self.needs(repeat);
+        let written = self.rounds(repeat, count, &needs);
+        self.release(&needs);
         written
     }
 
-    /// `reserved` is what is kept for the rounds around these.
-    fn rounds(&mut self, repeat: &'a Repeat, count: i128, reserved: &[i128]) -> Written<'a> {
+    fn rounds(&mut self, repeat: &'a Repeat, count: i128, needs: &[Need]) -> Written<'a> {
         let edges = self.edges(repeat, count)?;
-        let needs = self.needs(repeat);
         let is_even = self.style.shares_evenly || needs.iter().all(|need| need.each_round.is_none());
         let start = self.text.len();
         let mut next_forecast = SMALL_BYTES;
@@ -32,7 +31,7 @@ impl<'a> Generator<'a> {
             let edge = repeat.graph().map(|_| [2, 1].map(|back| edges.at(2 * place as usize - back)));
             let given = edge.as_ref().map_or(&[][..], |ends| ends);
             let written = self.retry(self.tries(repeat, place), |this| {
-                this.reserve(&needs, reserved, position);
+                this.reserve(needs, position);
                 this.round(repeat, position, given)
             });
             if written.is_err() {
@@ -91,7 +90,7 @@ impl<'a> Generator<'a> {
             false => place as usize,
             true if key.slots.len() == 1 => 0,
             // Only the fields before the last need luck.
-            true => self.taken[key.number].blocks(),
+            true => self.taken[key.number].starts(),
         }
     }
 

@@ -20,6 +20,10 @@ impl<'a> Reader<'a, '_> {
         let vertices = repeat.graph().map(|graph| self.count(&graph.vertices, place, what)).transpose()?;
         let keys = if count > 1 { &repeat.keys[..] } else { &[] };
         let mut taken = vec![Taken::default(); keys.len()];
+        for taken in &mut taken {
+            // A count may promise far more than the input has.
+            taken.reset(count.min((self.input.len() - self.token.end) as i128) as usize);
+        }
         let first_state = if keys.is_empty() { State::default() } else { self.state.clone() };
         let first_byte = self.token.end;
         let mut rounds = Vec::new();

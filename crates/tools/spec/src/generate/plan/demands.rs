@@ -60,11 +60,11 @@ impl Plan {
             Length::Between(least, most) => demands.push(least.clone().join(Op::AtMost, most.clone())),
             length => demands.extend(length.bounds().map(|length| at_least(length, 0))),
         }
-        demands.push(if field.distinct && !field.varies_by_place {
-            length.clone().join(Op::AtMost, choices)
-        } else {
-            unless_none(&length, at_least(&choices.at_first_place(), 1))
-        });
+        if !field.distinct || field.varies_by_place {
+            demands.push(unless_none(&length, at_least(&choices.at_first_place(), 1)));
+        } else if !matches!(&field.length, Length::Exactly(count) if never_exceeds(syntax, count, &choices)) {
+            demands.push(length.clone().join(Op::AtMost, choices));
+        }
         if field.balanced {
             demands.push(length.join(Op::Remainder, Expr::Number(2)).join(Op::Equal, Expr::Number(0)));
         }
@@ -88,7 +88,9 @@ impl Plan {
                 let product = counts.reduce(|a, b| Some(a?.join(Op::Multiply, b?))).flatten();
                 // Limits that change from round to round allow more than any one round shows.
                 let is_fixed = |it: &Expr| !it.uses_place() && it.fields().iter().all(|id| id.0 < repeat.fields.start);
-                if let Some(product) = product.filter(is_fixed) {
+                if let Some(product) =
+                    product.filter(|product| is_fixed(product) && !never_exceeds(syntax, count, product))
+                {
                     demands.push(demand(count.clone().join(Op::AtMost, product), DISTINCT_DEMAND));
                 }
             }
@@ -126,10 +128,20 @@ fn demands_of_graph(graph: &Graph, edges: &Expr) -> Vec<Expr> {
 /// How many values the domain has, or more if its ranges overlap.
 fn count_of(domain: &Domain) -> Expr {
     let counts = domain.ranges.iter().map(|(low, high)| {
-        let count = high.clone().join(Op::Subtract, low.clone()).join(Op::Add, Expr::Number(1));
+        let count = match low {
+            Expr::Number(1) => high.clone(),
+            _ => high.clone().join(Op::Subtract, low.clone()).join(Op::Add, Expr::Number(1)),
+        };
         if low == high { Expr::Number(1) } else { count.join(Op::Max, Expr::Number(0)) }
     });
     counts.reduce(|sum, count| sum.join(Op::Add, count)).unwrap_or(Expr::Number(0))
+}
+
+/// Whether the count's own limits keep it within the choices, as in `k:1..n; a[k]:1..n`. Intervals cannot show that.
+fn never_exceeds(syntax: &Syntax, count: &Expr, choices: &Expr) -> bool {
+    let Expr::Field(name) = count else { return false };
+    let mut highs = syntax[name.field].domain.ranges.iter().map(|(_, high)| high);
+    highs.all(|high| !high.uses_place() && high.clone().join(Op::Max, Expr::Number(0)) == *choices)
 }
 
 fn at_least(expr: &Expr, least: i128) -> Expr {
