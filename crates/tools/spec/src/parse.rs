@@ -32,6 +32,8 @@ struct Parser<'a> {
     has_place: bool,
     has_tests: bool,
     repeats: usize,
+    /// Each quoted word so far, once.
+    words: Vec<String>,
 }
 
 pub fn parse(text: &str) -> Result<Syntax, SyntaxError> {
@@ -45,6 +47,7 @@ pub fn parse(text: &str) -> Result<Syntax, SyntaxError> {
         has_place: false,
         has_tests: false,
         repeats: 0,
+        words: Vec::new(),
     };
     let items = parser.spec().map_err(|error| *error)?;
     Ok(Syntax { items, slots: parser.scope.slots(), ..parser.syntax })

@@ -89,7 +89,7 @@ pub struct Key {
 }
 
 /// Every value is an `i128`: a letter is its code, a decimal is a count of its last place, and a quoted word is
-/// [`FIRST_WORD`] plus its place in `words`.
+/// [`FIRST_WORD`] plus its place among all the words of the spec.
 #[derive(Debug, Clone)]
 pub struct Field {
     /// Empty for a fixed token.
@@ -117,10 +117,17 @@ pub struct Domain {
     pub kind: Kind,
     /// The lowest and highest value of each choice.
     pub ranges: Vec<(Expr, Expr)>,
-    pub words: Vec<String>,
+    pub words: Vec<Word>,
     /// For [`Kind::Letters`], the same values as `ranges`.
     pub letters: Letters,
     pub text: String,
+}
+
+/// A quoted word. It has the same value in every field, so that `distinct` can compare lines of different kinds.
+#[derive(Debug, Clone)]
+pub struct Word {
+    pub text: String,
+    pub value: i128,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,13 +1,13 @@
 //! Values as text, and back.
 
 use crate::state::State;
-use crate::syntax::{Domain, FIRST_WORD, Field, Kind};
+use crate::syntax::{Domain, Field, Kind};
 
 /// The value of a token in a domain of numbers and quoted words, whatever its limits.
 #[inline]
 pub fn parse(domain: &Domain, token: &[u8]) -> Option<i128> {
-    if let Some(index) = domain.words.iter().position(|word| word.as_bytes() == token) {
-        return Some(FIRST_WORD + index as i128);
+    if let Some(word) = domain.words.iter().find(|word| word.text.as_bytes() == token) {
+        return Some(word.value);
     }
     if domain.kind == Kind::Integer
         && let Some(value) = short_whole(token)
@@ -83,7 +83,7 @@ fn decimal(digits: &[u8], places: u32) -> Option<u128> {
 
 /// The quoted word that a value stands for, if any.
 pub fn word(domain: &Domain, value: i128) -> Option<&String> {
-    domain.words.get(usize::try_from(value.abs_diff(FIRST_WORD)).ok()?)
+    domain.words.iter().find(|word| word.value == value).map(|word| &word.text)
 }
 
 /// Adds the field that the state has just been given to the line at the end of `text`.

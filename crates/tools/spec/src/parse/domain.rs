@@ -3,7 +3,7 @@
 use super::{Parsed, Parser};
 use crate::expr::{Expr, Op};
 use crate::letters::Letters;
-use crate::syntax::{Domain, FIRST_WORD, Kind};
+use crate::syntax::{Domain, FIRST_WORD, Kind, Word};
 
 const MAX_CHOICES: usize = 200;
 const LETTERS_HELP: &str = "write letters as in `[a-z]` or `[.#]`, with `\\` before a `]` or `\\` among them";
@@ -18,7 +18,7 @@ struct Scaled {
 #[derive(Default)]
 struct Choices {
     ranges: Vec<(Scaled, Scaled)>,
-    words: Vec<String>,
+    words: Vec<Word>,
 }
 
 impl Parser<'_> {
@@ -26,10 +26,9 @@ impl Parser<'_> {
         let start = self.cursor.position();
         if self.cursor.sees("[") {
             let letters = self.letters()?;
-            let runs = letters.codes().chunk_by(|code, next| code + 1 == *next);
-            let ranges = runs.map(|run| (Expr::Number(run[0].into()), Expr::Number(run[run.len() - 1].into())));
+            let ranges = runs(&letters.codes().iter().map(|code| i128::from(*code)).collect::<Vec<_>>());
             let text = self.cursor.since(start);
-            return Ok(Domain { kind: Kind::Letters, ranges: ranges.collect(), words: Vec::new(), letters, text });
+            return Ok(Domain { kind: Kind::Letters, ranges, words: Vec::new(), letters, text });
         }
         let mut choices = Choices::default();
         if self.cursor.sees_choices() {
@@ -102,7 +101,7 @@ impl Parser<'_> {
         Ok(Some(Scaled { expr: Expr::Number(sign * units), places }))
     }
 
-    fn quoted_word(&mut self) -> Parsed<String> {
+    fn quoted_word(&mut self) -> Parsed<Word> {
         const HELP: &str = "put each word in its own quotes, as in `\"add\"`; `\"\"` alone is an empty line";
         let start = self.cursor.position();
         self.cursor.eat("\"");
@@ -111,7 +110,11 @@ impl Parser<'_> {
         if word.is_empty() {
             return self.cursor.fail_at(start, "this word is empty", HELP);
         }
-        Ok(word.to_owned())
+        let place = self.words.iter().position(|known| known == word).unwrap_or_else(|| {
+            self.words.push(word.to_owned());
+            self.words.len() - 1
+        });
+        Ok(Word { text: word.to_owned(), value: FIRST_WORD + place as i128 })
     }
 
     /// `[a-z]`
@@ -152,16 +155,17 @@ impl Choices {
             missing => bound.expr.join(Op::Multiply, Expr::Number(10_i128.pow(missing))),
         };
         let mut ranges: Vec<_> = self.ranges.into_iter().map(|(low, high)| (rescale(low), rescale(high))).collect();
-        let mut words = Vec::new();
-        for word in self.words {
-            if !words.contains(&word) {
-                words.push(word);
-            }
-        }
-        if !words.is_empty() {
-            ranges.push((Expr::Number(FIRST_WORD), Expr::Number(FIRST_WORD + (words.len() - 1) as i128)));
-        }
+        let mut words = self.words;
+        words.sort_by_key(|word| word.value);
+        words.dedup_by_key(|word| word.value);
+        ranges.extend(runs(&words.iter().map(|word| word.value).collect::<Vec<_>>()));
         let kind = if places == 0 { Kind::Integer } else { Kind::Decimal { places } };
         Domain { kind, ranges, words, letters: Letters::default(), text }
     }
+}
+
+/// Increasing values, as the fewest ranges.
+fn runs(values: &[i128]) -> Vec<(Expr, Expr)> {
+    let runs = values.chunk_by(|value, next| value + 1 == *next);
+    runs.map(|run| (Expr::Number(run[0]), Expr::Number(run[run.len() - 1]))).collect()
 }
