@@ -123,6 +123,13 @@ impl Expr {
         fields
     }
 
+    /// The lists whose sums it uses.
+    pub fn sums(&self) -> Vec<FieldId> {
+        let mut lists = Vec::new();
+        self.visit(&mut |part| lists.extend(part.field().filter(|_| matches!(part, Self::Summary(Summary::Sum, _)))));
+        lists
+    }
+
     pub fn uses(&self, field: FieldId) -> bool {
         let mut is_used = false;
         self.visit(&mut |part| is_used |= part.field() == Some(field));

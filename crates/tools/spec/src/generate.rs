@@ -11,6 +11,7 @@ mod plan;
 mod rounds;
 mod shape;
 mod style;
+mod sum;
 
 use self::estimate::Outlook;
 pub use self::plan::{Plan, Role};

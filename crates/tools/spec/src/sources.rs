@@ -9,7 +9,7 @@ macro_rules! sources {
 pub const SOURCES: &[(&str, &str)] = sources![
     "allowed.rs", "arithmetic.rs", "components.rs", "error.rs", "expr.rs", "fingerprint.rs", "generate.rs", "generate/edges.rs",
     "generate/estimate.rs", "generate/list.rs", "generate/pick.rs", "generate/plan.rs", "generate/plan/demands.rs",
-    "generate/rounds.rs", "generate/shape.rs", "generate/style.rs", "guess.rs", "guess/doubt.rs", "guess/edges.rs",
+    "generate/rounds.rs", "generate/shape.rs", "generate/style.rs", "generate/sum.rs", "guess.rs", "guess/doubt.rs", "guess/edges.rs",
     "guess/formula.rs", "guess/layout.rs", "guess/names.rs", "guess/numbers.rs", "guess/numbers/bounds.rs",
     "guess/numbers/conditions.rs", "guess/numbers/conditions/arrays.rs", "guess/numbers/conditions/singles.rs",
     "guess/numbers/conditions/term.rs", "guess/numbers/places.rs", "guess/numbers/spread.rs", "guess/order.rs",

@@ -17,7 +17,7 @@ pub struct State {
     /// For each budget.
     pub spent: Vec<i128>,
     /// Every value in this round so far, if some braces are `distinct` in all their fields.
-    pub round: Option<Tuple>,
+    round: Option<Tuple>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -77,14 +77,21 @@ impl State {
     }
 
     pub fn bind_list(&mut self, slot: Slot, values: List) {
-        if let Some(round) = &mut self.round {
-            *round = round.with_list(&values);
-        }
+        self.suppose_list(slot, values);
+        self.confirm_list(slot);
+    }
+
+    /// Expressions see the list, but it is no part of the round until it is confirmed.
+    pub fn suppose_list(&mut self, slot: Slot, values: List) {
         self.bindings[slot.0] = Binding::List;
         if self.lists.len() <= slot.0 {
             self.lists.resize(slot.0 + 1, None);
         }
         self.lists[slot.0] = Some(Rc::new(BoundList { values, ..BoundList::default() }));
+    }
+
+    pub fn confirm_list(&mut self, slot: Slot) {
+        self.round = self.round.map(|round| self.list(slot).map_or(round, |list| round.with_list(list)));
     }
 
     /// Counts the budgets whose last field this is.

@@ -129,6 +129,55 @@ fn full_size_inputs_reach_the_limits_in_many_shapes() {
     assert!([[400, 1], [20, 20], [1, 400]].iter().all(|side| sides.contains(&side.to_vec())), "{sides:?}");
 }
 
+fn shape(spec: &str, name: &str) -> String {
+    let spec = Spec::parse(spec).unwrap();
+    text(spec.full_size(spec.shapes().iter().find(|shape| shape.name() == name).expect(name), 1))
+}
+
+#[test]
+fn a_limit_on_a_sum_is_reached_in_each_shape_of_values() {
+    let array = |name| lines(&shape("n:1..1000; a[n]:1..1e9 if sum(a)<=1e6", name)).remove(1);
+    let [random, rising, in_turn] = ["random values", "increasing values", "the two extreme values in turn"].map(array);
+    for a in [&random, &rising, &in_turn] {
+        assert_eq!((a.len(), a.iter().sum()), (1000, 1_000_000));
+        assert!(a.iter().all(|value| *value < 2200), "{a:?}");
+    }
+    assert!(random.iter().collect::<HashSet<_>>().len() > 700);
+    assert!(rising.is_sorted_by(|a, b| a < b));
+    assert_eq!(in_turn[..4], [1, 1999, 1, 1999]);
+    assert_eq!(array("equal values, the largest"), [1000; 1000]);
+    assert_eq!(array("a whole sum in the first values")[..2], [999_001, 1]);
+    assert_eq!(array("the least n, equal values"), [1_000_000]);
+}
+
+#[test]
+fn a_sum_is_at_its_limit_however_it_is_stated() {
+    let cases = [
+        ("n:1..1000 s:n..1e6; a[n]:1..1e9 if sum(a)==s", 1000, 1_000_000),
+        ("n:1..1000; a[n]:1..1e9; sum(a)<=1e6", 1000, 1_000_000),
+        ("n:1..1000; a[n]:0..1000 if sum(a)>=900*n", 1000, 900_000),
+        ("n:1..1000; a[n]:1..i if sum(a)<=1e4", 1000, 10_000),
+        ("n:1..1000; a[n]:(0|2..1e9) sorted if sum(a)==1e6", 1000, 1_000_000),
+        ("n:1..1000; a[n]:1..1e9 distinct if sum(a)<=5060", 100, 5060),
+        ("n:1..1000; a[n]:-1e18..1e18 if sum(a)==7", 1000, 7),
+    ];
+    for (spec, length, sum) in cases {
+        let a: Vec<i128> = lines(&shape(spec, "random values"))[1].iter().map(|value| i128::from(*value)).collect();
+        assert_eq!((a.len(), a.iter().sum()), (length, sum), "{spec}");
+        assert!(a.iter().collect::<HashSet<_>>().len() > 15, "{spec}: {a:?}");
+    }
+}
+
+#[test]
+fn distinct_lines_fill_what_room_there_is() {
+    for input in full_sizes("n:1..1e4; n{x,y:1..70} distinct") {
+        assert_eq!(input[1..].iter().collect::<HashSet<_>>().len(), 4900);
+    }
+    // Words of three letters fit 10,000 times into the budget, and there are 17,576 of them.
+    let words = shape("n:1..2e4; n{s[1..3e4]:[a-z]} distinct; sum(len(s))<=3e4", "random values");
+    assert!(words.lines().skip(1).collect::<HashSet<_>>().len() >= 10_000);
+}
+
 #[test]
 fn a_spec_that_nothing_satisfies_is_refused() {
     let refusals = [

@@ -17,6 +17,8 @@ pub const ANY_PLACE: Span = Span::new(1, i128::MAX);
 pub struct Outlook {
     pub length: Span,
     pub value: Span,
+    /// What is known of its sum beyond what its length and its values show.
+    pub sum: Span,
 }
 
 /// The start of a list that is being drawn.
@@ -39,10 +41,10 @@ pub struct Estimator<'a> {
 }
 
 impl Outlook {
-    pub const UNKNOWN: Self = Self { length: Span::new(0, i128::MAX), value: Span::ALL };
+    pub const UNKNOWN: Self = Self { length: Span::new(0, i128::MAX), value: Span::ALL, sum: Span::ALL };
 
     pub fn single(value: Span) -> Self {
-        Self { length: Span::only(1), value }
+        Self { length: Span::only(1), value, sum: Span::ALL }
     }
 }
 
@@ -78,7 +80,14 @@ impl Estimator<'_> {
         };
         let length = Span::new(length.low.max(0), length.high.max(0));
         let value = field.domain.ranges.iter().map(|(low, high)| between(low, high)).reduce(Span::hull);
-        Outlook { length, value: value.unwrap_or(Span::ALL) }
+        let value = value.unwrap_or(Span::ALL);
+        let mut sum = Span::ALL;
+        if field.distinct && value.low >= 0 {
+            // At the least, the values are the lowest ones in a row.
+            let steps = saturating_multiply(length.low, length.low - 1) / 2;
+            sum.low = saturating_multiply(length.low, value.low).saturating_add(steps);
+        }
+        Outlook { length, value, sum }
     }
 
     #[inline(always)]
@@ -134,11 +143,14 @@ impl Estimator<'_> {
         if self.is_known(name) {
             return self.state.summary(name.slot, summary).map_or(Span::ALL, Span::only);
         }
-        let Outlook { length, value } = self.outlooks[name.field.0];
+        let Outlook { length, value, sum } = self.outlooks[name.field.0];
         let Some((prefix, next)) = self.started(name) else {
             return match summary {
                 Summary::Len => length,
-                Summary::Sum => apply(Op::Multiply, length, value),
+                Summary::Sum => {
+                    let product = apply(Op::Multiply, length, value);
+                    Span::new(sum.nearest(product.low), sum.nearest(product.high))
+                }
                 Summary::Min | Summary::Max => value,
             };
         };

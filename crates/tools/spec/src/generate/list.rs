@@ -3,6 +3,7 @@
 use super::estimate::{Outlook, Prefix};
 use super::pick::Suppose;
 use super::style::{Order, Position, Values};
+use super::sum::Limits;
 use super::{Generator, Stuck, Written};
 use crate::allowed::{Allowed, Span};
 use crate::fingerprint::Tuple;
@@ -18,20 +19,20 @@ impl<'a> Generator<'a> {
         let length = self.length(id, position)?;
         self.check_room(length, field.line)?;
         let mut allowed = std::mem::take(&mut self.allowed);
-        let values = self.draw_list(id, length, &mut allowed)?;
+        let values = self.draw_list(id, position, length, &mut allowed)?;
         self.steps += values.len();
-        let may_be_broken = field.varies_by_place && (field.sorted || field.distinct);
-        let round = self.state.round;
-        self.state.bind_list(field.slot, values);
+        let may_be_in_a_gap = self.scales_to_sum(id) && field.domain.ranges.len() > 1;
+        let may_be_broken = may_be_in_a_gap || field.varies_by_place && (field.sorted || field.distinct);
+        self.state.suppose_list(field.slot, values);
         if may_be_broken || self.foresee(id, position, Suppose::Bound).is_err() {
             let repaired = self.repair(id, position, &mut allowed)?;
             if broken_property(field, &repaired).is_some() {
                 return Err(self.plan.no_value(id));
             }
-            self.state.round = round;
-            self.state.bind_list(field.slot, repaired);
+            self.state.suppose_list(field.slot, repaired);
             self.foresee(id, position, Suppose::Bound)?;
         }
+        self.state.confirm_list(field.slot);
         self.allowed = allowed;
         Ok(())
     }
@@ -52,14 +53,20 @@ impl<'a> Generator<'a> {
             return Err(no_value);
         }
         let wanted = self.wanted_size(id, lengths);
-        let value = self.plan.outlooks[id.0].value;
+        let outlook = self.plan.outlooks[id.0];
         self.nearest(id, wanted, lengths, |this, length| {
-            this.foresee(id, position, Suppose::Field(Outlook { length, value }))
+            this.foresee(id, position, Suppose::Field(Outlook { length, ..outlook }))
         })
     }
 
     /// Values within their limits. They are also sorted and distinct as asked, unless their limits use `i`.
-    fn draw_list(&mut self, id: FieldId, length: i128, allowed: &mut Allowed) -> Result<List, Stuck<'a>> {
+    fn draw_list(
+        &mut self,
+        id: FieldId,
+        position: Position,
+        length: i128,
+        allowed: &mut Allowed,
+    ) -> Result<List, Stuck<'a>> {
         let field = &self.syntax[id];
         if length == 0 {
             return Ok(List::default());
@@ -74,7 +81,7 @@ impl<'a> Generator<'a> {
         }
         let varies = field.varies_by_place;
         let mut values = match allowed.spans() {
-            _ if field.distinct && !varies => self.distinct_values(id, length, allowed)?,
+            _ if field.distinct && !varies => self.distinct_values(id, position, length, allowed)?,
             _ if field.is_letters() => {
                 let codes = field.domain.letters.codes();
                 let ranks = self.draw_in(id, Span::new(0, codes.len() as i128 - 1), length);
@@ -90,6 +97,16 @@ impl<'a> Generator<'a> {
             order => order,
         };
         order.arrange(&mut values, &mut self.random);
+        if self.scales_to_sum(id) && (varies || !field.distinct) {
+            let places = 1..=if varies { length } else { 1 };
+            let spans = places.map(|place| self.allow(id, place, allowed)).collect::<Result<_, _>>()?;
+            if let Some(scaled) = self.scaled(id, position, &values, &Limits { spans, added: 0 }) {
+                values = scaled;
+                if matches!(order, Order::Ascending | Order::Descending) {
+                    order.arrange(&mut values, &mut self.random);
+                }
+            }
+        }
         Ok(values)
     }
 
@@ -114,7 +131,13 @@ impl<'a> Generator<'a> {
     }
 
     /// Draws ranks that may be equal, sorts them, and then moves the k-th up by k.
-    fn distinct_values(&mut self, id: FieldId, length: i128, allowed: &Allowed) -> Result<List, Stuck<'a>> {
+    fn distinct_values(
+        &mut self,
+        id: FieldId,
+        position: Position,
+        length: i128,
+        allowed: &Allowed,
+    ) -> Result<List, Stuck<'a>> {
         let spare = allowed.count() - length;
         if spare < 0 {
             return Err(self.plan.no_value(id));
@@ -123,6 +146,11 @@ impl<'a> Generator<'a> {
         let first = if let [span] = allowed.spans() { span.low } else { 0 };
         let starts = Span::new(first, first + spare);
         let mut ranks: List = self.draw_in(id, starts, length).map(|start| start - first).collect();
+        if self.scales_to_sum(id) && allowed.spans().len() == 1 {
+            let added = first.saturating_mul(length).saturating_add(length * (length - 1) / 2);
+            let limits = Limits { spans: vec![Span::new(0, spare)], added };
+            ranks = self.scaled(id, position, &ranks, &limits).unwrap_or(ranks);
+        }
         ranks.sort();
         Ok(ranks.iter().zip(0..).map(|(rank, index)| allowed.nth(rank + index)).collect())
     }
@@ -169,7 +197,7 @@ impl<'a> Generator<'a> {
                     return Err(no_value);
                 }
                 let value = if field.sorted { Span::new(next.low, any_value.high) } else { any_value };
-                this.foresee(id, position, Suppose::Element(Outlook { length, value }, &prefix, next))
+                this.foresee(id, position, Suppose::Element(Outlook { length, value, sum: Span::ALL }, &prefix, next))
             })?;
             if field.distinct {
                 taken.insert(Tuple::of(value));

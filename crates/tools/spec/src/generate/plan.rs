@@ -33,6 +33,8 @@ pub struct FieldPlan {
     /// How many values must be left above and below it, as `a<b<c` needs two above `a`.
     pub room_above: i128,
     pub room_below: i128,
+    /// Whether it is a list whose sum some check uses.
+    pub is_summed: bool,
     /// A `distinct` of lines whose last field this is.
     pub ends_key: Option<Key>,
     /// That it has a value at all, in words.
@@ -47,6 +49,8 @@ pub enum Role {
     Value,
     /// It is read once, and has fixed limits.
     Parameter,
+    /// A condition compares it with the sum of a list.
+    Total,
     /// It limits other values, or a budget counts it.
     Bound,
     /// It gives a length or a count.
@@ -89,12 +93,12 @@ impl Plan {
         for id in syntax.field_ids() {
             plan.outlooks[id.0] = plan.in_any_input(|estimator| estimator.outlook(syntax, id));
         }
-        plan.assign_roles(syntax);
         plan.assign_keys(syntax);
         plan.demands_of(syntax, &syntax.items);
         for budget in 0..syntax.budgets.len() {
             plan.cost_of(syntax, &syntax.items, budget);
         }
+        plan.assign_roles(syntax);
         plan
     }
 
@@ -122,6 +126,12 @@ impl Plan {
         }
         let one_test = syntax.tests().map_or(&syntax.items, |tests| &tests.alternatives[0]);
         let once_a_test: Vec<FieldId> = own_fields(one_test).filter(|id| syntax[*id].is_single()).collect();
+        for &id in &once_a_test {
+            let plan = &mut self.fields[id.0];
+            if plan.checks.iter().any(|check| check.expr().uses(id) && !check.expr().sums().is_empty()) {
+                plan.role = Role::Total;
+            }
+        }
         let highs = syntax.fields.iter().flat_map(|field| field.domain.ranges.iter().map(|(_, high)| high));
         for bound in highs.chain(syntax.budgets.iter().map(|budget| &budget.term)) {
             for id in bound.numbers().into_iter().filter(|id| once_a_test.contains(id)) {
@@ -197,7 +207,7 @@ impl Plan {
 
     /// Adds the check to the field if it depends on it, directly or through the limits of later fields.
     fn attach(&mut self, syntax: &Syntax, id: FieldId, check: &Check) {
-        let (Test::Holds(expr) | Test::Fits { cost: expr, .. }) = &check.test;
+        let expr = check.expr();
         let mut pending = expr.fields();
         let horizon = horizon_of(expr);
         let mut is_reached = vec![false; horizon];
@@ -209,6 +219,7 @@ impl Plan {
         if is_reached.get(id.0) == Some(&true) {
             let plan = &mut self.fields[id.0];
             plan.checks.push(check.clone());
+            plan.is_summed |= expr.sums().contains(&id);
             plan.foreseen.extend((id.0 + 1..horizon).filter(|later| is_reached[*later]).map(FieldId));
             plan.foreseen.sort_unstable();
             plan.foreseen.dedup();
@@ -230,6 +241,13 @@ fn last_field(syntax: &Syntax, items: &[Item], key: &Key) -> Option<FieldId> {
             let last = own_fields(items).filter(|id| key.slots.contains(&syntax[*id].slot)).last();
             last.filter(|id| syntax[*id].slot == *slot)
         }
+    }
+}
+
+impl Check {
+    pub fn expr(&self) -> &Expr {
+        let (Test::Holds(expr) | Test::Fits { cost: expr, .. }) = &self.test;
+        expr
     }
 }
 

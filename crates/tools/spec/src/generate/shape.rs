@@ -1,7 +1,7 @@
 //! The kinds of full-size input that are worth trying for a spec.
 
 use super::edges::TreeShape;
-use super::plan::{Plan, Role, Test};
+use super::plan::{Plan, Role};
 use super::style::{FieldStyle, Mix, Order, Position, Style, Values};
 use crate::allowed::Span;
 use crate::expr::{Expr, Op};
@@ -46,7 +46,7 @@ pub fn shapes(syntax: &Syntax, plan: &Plan) -> Vec<Shape> {
         values: Values::Uniform,
         order: Order::AsDrawn,
         widest_ranges: false,
-        at_limit: Role::Bound,
+        at_limit: Role::Total,
         tree: TreeShape::Random,
         keeps_labels: false,
         mix: Mix::Random,
@@ -137,10 +137,8 @@ fn of_sizes(syntax: &Syntax, plan: &Plan, base: &Shape) -> Vec<Shape> {
     let is_size =
         |id: FieldId| plan.fields[id.0].role >= Role::Bound || matches!(syntax[id].length, Length::Between(..));
     let holds_back_a_size = |id: FieldId| {
-        let mut exprs = plan.fields[id.0].checks.iter().map(|check| match &check.test {
-            Test::Holds(expr) | Test::Fits { cost: expr, .. } => expr,
-        });
-        exprs.any(|expr| expr.fields().into_iter().any(|later| later > id && (is_size(later) || counts(syntax, later))))
+        let mut used = plan.fields[id.0].checks.iter().flat_map(|check| check.expr().fields());
+        used.any(|later| later > id && (is_size(later) || counts(syntax, later) || plan.fields[later.0].is_summed))
     };
     let sizes = syntax.field_ids().skip(usize::from(syntax.tests().is_some())).filter(|id| is_size(*id));
     for id in sizes.filter(|id| holds_back_a_size(*id)).take(4) {
@@ -156,6 +154,10 @@ fn of_sizes(syntax: &Syntax, plan: &Plan, base: &Shape) -> Vec<Shape> {
     let inner = syntax.repeats().into_iter().filter(|repeat| !repeat.is_tests());
     if inner.flat_map(|repeat| &plan.costs[repeat.number]).any(|cost| cost.each_round.is_some()) {
         shapes.push(Shape { shares_evenly: false, ..base.and("a whole budget in the first lines") });
+    }
+    if plan.fields.iter().any(|field| field.is_summed) {
+        let name = "a whole sum in the first values";
+        shapes.push(Shape { shares_evenly: false, values: Values::High(0), ..base.and(name) });
     }
     shapes
 }

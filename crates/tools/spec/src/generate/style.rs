@@ -21,7 +21,7 @@ pub struct Style {
     /// Whether vertices keep the numbers, and edges the order, in which a tree grew.
     pub keeps_labels: bool,
     pub mix: Mix,
-    /// Whether each round gets the same share of a budget. If not, the first ones take all that they want.
+    /// Whether rounds share a budget, and elements a sum. If not, the first ones take all that they want.
     pub shares_evenly: bool,
     /// How far above their least the sizes of a small test go. A full-size input has none.
     pub scale: Option<i128>,
