@@ -46,7 +46,7 @@ impl Small {
 }
 
 #[derive(Clone, Copy)]
-pub enum Goal<'a> {
+enum Goal<'a> {
     Small(Small),
     FullSize(&'a Shape, u64),
 }
@@ -58,6 +58,8 @@ const STEPS_PER_BYTE: usize = 30;
 const LINE_TRIES: Tries = Tries { most: 12, per_retry: 1 };
 /// A small input that grows beyond this, as with `a[2^n]`, is tried again at a smaller size.
 const SMALL_BYTES: usize = 1 << 20;
+/// The most for the small input that is tried before a full-size one.
+const TRIAL_BYTES: usize = 1 << 14;
 
 /// Why a part of the input could not be written.
 #[derive(Debug, Clone, Copy)]
@@ -105,7 +107,19 @@ struct Generator<'a> {
     spare_states: Vec<State>,
 }
 
-pub fn generate(syntax: &Syntax, plan: &Plan, goal: Goal) -> Result<Vec<u8>, Refusal> {
+pub fn small(syntax: &Syntax, plan: &Plan, request: Small) -> Result<Vec<u8>, Refusal> {
+    generate(syntax, plan, Goal::Small(request), MAX_BYTES)
+}
+
+pub fn full_size(syntax: &Syntax, plan: &Plan, shape: &Shape, seed: u64) -> Result<Vec<u8>, Refusal> {
+    // A spec that nothing satisfies is refused far sooner at a small size, if it has one.
+    match generate(syntax, plan, Goal::Small(Small::new(seed)), TRIAL_BYTES) {
+        Ok(_) | Err(Refusal::TooLarge { .. }) => generate(syntax, plan, Goal::FullSize(shape, seed), MAX_BYTES),
+        Err(refusal) => Err(refusal),
+    }
+}
+
+fn generate(syntax: &Syntax, plan: &Plan, goal: Goal, most_bytes: usize) -> Result<Vec<u8>, Refusal> {
     let (seed, attempts) = match goal {
         Goal::Small(small) => (small.seed, 400),
         Goal::FullSize(_, seed) => (seed, 40),
@@ -117,7 +131,7 @@ pub fn generate(syntax: &Syntax, plan: &Plan, goal: Goal) -> Result<Vec<u8>, Ref
         random: Random::new(seed),
         style: Style::default(),
         text: Vec::new(),
-        most_bytes: MAX_BYTES,
+        most_bytes,
         state: State::default(),
         reserved: Vec::new(),
         taken: vec![Taken::default(); syntax.keys],
@@ -132,6 +146,8 @@ pub fn generate(syntax: &Syntax, plan: &Plan, goal: Goal) -> Result<Vec<u8>, Ref
     };
     let mut attempt = 0;
     loop {
+        let can_be_smaller = matches!(generator.goal, Goal::Small(small) if small.size > 0);
+        generator.most_bytes = if can_be_smaller { SMALL_BYTES.min(most_bytes) } else { most_bytes };
         let written = generator.input(attempt);
         // These would double the memory of the reading below.
         generator.state = State::default();
@@ -170,8 +186,6 @@ impl<'a> Generator<'a> {
         self.reserved = vec![0; self.syntax.budgets.len()];
         // The first few attempts keep to the style, and rely on luck and on lower caps.
         self.retries = attempt.saturating_sub(8);
-        self.most_bytes =
-            if matches!(self.goal, Goal::Small(small) if small.size > 0) { SMALL_BYTES } else { MAX_BYTES };
         self.style = match self.goal {
             Goal::Small(small) => Style::small(self.syntax, small, &mut self.random),
             Goal::FullSize(shape, _) => shape.style(self.syntax),

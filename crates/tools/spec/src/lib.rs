@@ -41,7 +41,7 @@ pub use shrink::{Candidate, Outcome};
 #[doc(hidden)]
 pub use sources::SOURCES;
 
-use generate::{Goal, Plan};
+use generate::Plan;
 use read::Keep;
 use syntax::Syntax;
 
@@ -80,7 +80,7 @@ impl Spec {
 
     /// A small valid input, the same for the same request.
     pub fn small(&self, request: Small) -> Result<Vec<u8>, Refusal> {
-        generate::generate(&self.syntax, &self.plan, Goal::Small(request))
+        generate::small(&self.syntax, &self.plan, request)
     }
 
     /// The kinds of full-size input, with the most useful first. The very first has random values.
@@ -90,9 +90,7 @@ impl Spec {
 
     /// A valid input at the limits, in one of this spec's [shapes](Self::shapes).
     pub fn full_size(&self, shape: &Shape, seed: u64) -> Result<Vec<u8>, Refusal> {
-        // A spec that nothing satisfies is refused far sooner at a small size.
-        self.small(Small::new(seed))?;
-        generate::generate(&self.syntax, &self.plan, Goal::FullSize(shape, seed))
+        generate::full_size(&self.syntax, &self.plan, shape, seed)
     }
 
     /// The smallest valid input found that still fails. `input` is taken to fail, so the result is either

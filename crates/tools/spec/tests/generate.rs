@@ -173,6 +173,13 @@ fn distinct_lines_fill_what_room_there_is() {
     for input in full_sizes("n:1..1e4; n{x,y:1..70} distinct") {
         assert_eq!(input[1..].iter().collect::<HashSet<_>>().len(), 4900);
     }
+    for input in full_sizes("n:1..3000; n{x:1..1e4 if x%2==0} distinct(x)") {
+        assert_eq!(input[1..].iter().collect::<HashSet<_>>().len(), 3000);
+    }
+    let spec = Spec::parse("n:1..500; n{s[10]:[01]} distinct").unwrap();
+    for shape in spec.shapes() {
+        assert_eq!(text(spec.full_size(&shape, 1)).lines().skip(1).collect::<HashSet<_>>().len(), 500);
+    }
     // Words of three letters fit 10,000 times into the budget, and there are 17,576 of them.
     let words = shape("n:1..2e4; n{s[1..3e4]:[a-z]} distinct; sum(len(s))<=3e4", "random values");
     assert!(words.lines().skip(1).collect::<HashSet<_>>().len() >= 10_000);

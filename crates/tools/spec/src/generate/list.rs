@@ -90,7 +90,10 @@ impl<'a> Generator<'a> {
             [span] if !varies => self.draw_in(id, *span, length).collect(),
             _ => self.draw_one_by_one(id, length, allowed)?,
         };
-        let order = match self.style.fields[id.0].order {
+        // Few lists are sorted or palindromes, too few for many distinct lines.
+        let keeps_order = self.retries == 0 || !self.is_full_size();
+        let order = if keeps_order { self.style.fields[id.0].order } else { Order::AsDrawn };
+        let order = match order {
             _ if field.sorted => Order::Ascending,
             _ if varies => Order::AsDrawn,
             Order::AsDrawn | Order::Periodic(_) | Order::Palindrome if field.distinct => Order::Shuffled,

@@ -57,6 +57,8 @@ impl<'a> Generator<'a> {
         if self.plan.fields[id.0].checks.is_empty() && Some(wanted) != excluded {
             return Ok(wanted);
         }
+        // Among many lines, a search would walk through long runs of used values. Another draw is quicker.
+        let key = key.filter(|_| !self.is_full_size());
         self.nearest(id, wanted, hull, |this, span| {
             let is_taken =
                 |value| key.is_some_and(|(number, tuple)| this.taken[number].contains(tuple.ending_in(value)));

@@ -84,13 +84,15 @@ impl<'a> Generator<'a> {
 
     /// About how many draws it may take to find a line that is new for the key.
     fn draws_for(&self, repeat: &Repeat, key: &Key, place: i128) -> usize {
-        let mut keys_kept = repeat.fields.clone().rev().filter_map(|id| self.key_to_keep(FieldId(id)));
-        match keys_kept.any(|kept| kept.number == key.number) {
-            // The last unused one of k lines takes about k draws.
-            false => place as usize,
-            true if key.slots.len() == 1 => 0,
+        let mut fields = repeat.fields.clone().rev().map(FieldId);
+        let last = fields.find(|id| self.key_to_keep(*id).is_some_and(|kept| kept.number == key.number));
+        let finds_free_value = last.is_some_and(|id| !self.is_full_size() || self.plan.fields[id.0].checks.is_empty());
+        match (finds_free_value, key.slots.len()) {
+            (true, 1) => 0,
             // Only the fields before the last need luck.
-            true => self.taken[key.number].starts(),
+            (true, _) => self.taken[key.number].starts(),
+            // The last unused one of k lines takes about k draws.
+            (false, _) => place as usize,
         }
     }
 
