@@ -13,10 +13,13 @@ const SMALL_INPUTS: u64 = 1000;
 const TIMED_TOKENS: usize = 100_000;
 
 /// Each has 5 million tokens when `N` is 1e6.
-const SCALED: [(&str, &str); 3] = [
+const SCALED: [(&str, &str); 6] = [
     ("An array", "n:1..5*N; a[n]:1..999"),
     ("Queries", "n:1..999 q:1..2*N; q{1 l<=r:1..n | 2 x:1..n}"),
     ("Many tests", "tests:1..N; n:1..4; a[n]:1..999"),
+    ("A condition", "q:1..5*N/2; q{x,y:1..999 if (x+y)%2==0}"),
+    ("Distinct lines", "n:1..5*N/2; n{x,y:1..9999} distinct"),
+    ("A tree", "n:1..5*N/4; tree(n) a,b:1..9"),
 ];
 
 pub fn of_real_problems() {
@@ -36,16 +39,22 @@ pub fn of_real_problems() {
         let input = spec.full_size(&shapes[0], 1).unwrap();
         if tokens_in(&input) >= TIMED_TOKENS {
             let times = medians(3, || [time(|| spec.full_size(&shapes[0], 1)), time(|| spec.check(&input))]);
-            rates.push((times.map(|time| (tokens_in(&input) as f64 / time.as_secs_f64()) as u64), problem));
+            let tokens = tokens_in(&input);
+            let [generating, checking] = times.map(|time| (tokens as f64 / time.as_secs_f64()) as u64);
+            let bytes = (input.len() as f64 / times[0].as_secs_f64()) as u64;
+            rates.push(([generating, checking, bytes], problem));
         }
     }
     println!("{valid} of {inputs} inputs were generated and are valid.\n");
 
     rates.sort();
-    let row = |name: &str, rates: [u64; 2]| [name.to_owned(), millions(rates[0] as f64), millions(rates[1] as f64)];
+    let row = |name: &str, rates: [u64; 3]| {
+        let [generating, checking, bytes] = rates.map(|rate| millions(rate as f64));
+        [name.to_owned(), generating, checking, bytes]
+    };
     let mut rows: Vec<_> = rates.iter().map(|(rates, problem)| row(problem, *rates)).collect();
-    rows.push(row("Median", [0, 1].map(|column| median(rates.iter().map(|(rates, _)| rates[column])))));
-    table::print(["Million tokens a second", "Generating", "Checking"], &rows);
+    rows.push(row("Median", [0, 1, 2].map(|column| median(rates.iter().map(|(rates, _)| rates[column])))));
+    table::print(["Millions a second", "Tokens generated", "Tokens checked", "Bytes generated"], &rows);
 }
 
 pub fn at_scale() {
