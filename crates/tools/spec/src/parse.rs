@@ -50,6 +50,9 @@ pub fn parse(text: &str) -> Result<Syntax, SyntaxError> {
         words: Vec::new(),
     };
     let items = parser.spec().map_err(|error| *error)?;
+    for field in &mut parser.syntax.fields {
+        field.is_used = parser.syntax.has_distinct_rounds || parser.scope.is_used(field.slot);
+    }
     Ok(Syntax { items, slots: parser.scope.slots(), ..parser.syntax })
 }
 
@@ -201,7 +204,9 @@ impl Parser<'_> {
                     return self.cursor.unexpected("a field in these braces", HELP);
                 }
                 self.cursor.eat(name);
-                slots.push(self.scope.slot(name));
+                let slot = self.scope.slot(name);
+                self.scope.mark_used(slot);
+                slots.push(slot);
                 self.cursor.skip_spaces();
                 if !self.cursor.eat(",") {
                     break;

@@ -104,6 +104,8 @@ pub struct Field {
     pub balanced: bool,
     /// Whether each element of this list has limits of its own.
     pub varies_by_place: bool,
+    /// Whether an expression or a `distinct` of lines may look at it.
+    pub is_used: bool,
     /// The budgets that count when this field is read, as places in [`Syntax::budgets`].
     pub budgets: Vec<usize>,
     pub line: usize,

@@ -78,6 +78,12 @@ const CASES: &[[&str; 4]] = &[
         "line 2: found `??`, which starts no alternative on line 1 of the spec",
     ],
     ["n:-1..9; graph(n,0)", "0", "-1", "line 1: the count of vertices on line 1 of the spec is -1"],
+    [
+        "2{a[2]:1..9 x:1..9} distinct(a)",
+        "1 2 3/2 1 3",
+        "1 2 3/1 2 4",
+        "line 2: it repeats line 1, but must be `distinct(a)`",
+    ],
     ["tree(3) w:1..9", "1 2 9/3 2 9", "1 2 9/2 1 9", "line 2: the edge 2 1 closes a cycle"],
     ["graph(3,2)", "1 2/1 3", "1 2/3 3", "line 2: the edge 3 3 is a loop"],
     ["graph(3,2) directed", "1 2/2 1", "1 2/1 2", "line 2: the edge 1 2 is there twice"],

@@ -40,8 +40,9 @@ impl Parser<'_> {
         self.cursor.eat(word);
         self.cursor.skip_spaces();
         let list = self.scope.look_up(word).filter(|name| self.cursor.sees(")") && self.is_list(*name));
-        if list.is_none() {
-            self.cursor.go_to(start);
+        match list {
+            Some(list) => self.scope.mark_used(list.slot),
+            None => self.cursor.go_to(start),
         }
         list
     }
@@ -224,6 +225,7 @@ impl Parser<'_> {
             };
             return self.cursor.fail_at(start, format!("no field before this is named `{word}`"), help);
         };
+        self.scope.mark_used(name.slot);
         let name = self.numeric(name, start)?;
         if self.is_list(name) && self.cursor.eat("[") {
             let index = self.inner_expr()?;

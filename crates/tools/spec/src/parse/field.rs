@@ -182,6 +182,7 @@ impl<'a> Parser<'a> {
             distinct: false,
             balanced: false,
             varies_by_place: false,
+            is_used: false,
             budgets: Vec::new(),
             line: self.cursor.line(),
         });

@@ -8,6 +8,8 @@ pub struct Scope {
     /// The name of each slot. It is empty if no expression can use the slot.
     names: Vec<String>,
     visible: Visible,
+    /// The slots that an expression or a `distinct(...)` has named.
+    used: Vec<Slot>,
 }
 
 /// For each slot, the fields that may have been the last to fill it, in order. Only alternatives give several.
@@ -45,6 +47,16 @@ impl Scope {
     pub fn look_up(&self, name: &str) -> Option<Name> {
         let slot = self.find(name)?;
         Some(Name { field: *self.visible.of(slot).last()?, slot })
+    }
+
+    pub fn mark_used(&mut self, slot: Slot) {
+        if !self.is_used(slot) {
+            self.used.push(slot);
+        }
+    }
+
+    pub fn is_used(&self, slot: Slot) -> bool {
+        self.used.contains(&slot)
     }
 
     pub fn is_ambiguous(&self, slot: Slot) -> bool {

@@ -1,6 +1,6 @@
 //! Reads one field, and checks its limits.
 
-use super::{Fault, Reader, quote};
+use super::{Fault, Keep, Reader, quote};
 use crate::allowed::Span;
 use crate::fingerprint::Tuple;
 use crate::list::List;
@@ -16,9 +16,10 @@ impl<'b> Reader<'_, 'b> {
                 if field.is_letters() { self.word(field, place)?[0].into() } else { self.single(field, place)? };
             self.check_relation(id, value)?;
             self.state.bind_number(field.slot, value);
+        } else if !self.needs_values(field) {
+            self.skip_list(field, place)?;
         } else {
-            let values =
-                if field.is_letters() { List::of_letters(self.word(field, place)?) } else { self.array(field, place)? };
+            let values = self.list(field, place)?;
             if let Some(message) = broken_property(field, &values) {
                 return self.fail(message);
             }
@@ -32,16 +33,32 @@ impl<'b> Reader<'_, 'b> {
         self.number(field, None)
     }
 
-    fn array(&mut self, field: &Field, place: i128) -> Result<List, Fault> {
-        let length = self.lengths(field, place)?.low;
+    fn needs_values(&self, field: &Field) -> bool {
+        field.is_used || field.sorted || field.distinct || field.balanced || self.keep == Keep::Tree
+    }
+
+    fn list(&mut self, field: &Field, place: i128) -> Result<List, Fault> {
+        if field.is_letters() {
+            return self.word(field, place).map(List::of_letters);
+        }
         let mut values = List::default();
-        for index in 1..=length {
+        self.array(field, place, |value| values.push(value))?;
+        Ok(values)
+    }
+
+    /// Checks its limits, but keeps nothing.
+    fn skip_list(&mut self, field: &Field, place: i128) -> Result<(), Fault> {
+        if field.is_letters() { self.word(field, place).map(drop) } else { self.array(field, place, drop) }
+    }
+
+    fn array(&mut self, field: &Field, place: i128, mut take: impl FnMut(i128)) -> Result<(), Fault> {
+        for index in 1..=self.lengths(field, place)?.low {
             if index == 1 || field.varies_by_place {
                 self.find_allowed(field, index)?;
             }
-            values.push(self.number(field, Some(index))?);
+            take(self.number(field, Some(index))?);
         }
-        Ok(values)
+        Ok(())
     }
 
     /// A word of no letters takes no token.
