@@ -7,17 +7,18 @@ macro_rules! sources {
 /// The path and text of each file. As a constant, it is in no binary that does not use it.
 #[rustfmt::skip]
 pub const SOURCES: &[(&str, &str)] = sources![
-    "allowed.rs", "arithmetic.rs", "components.rs", "error.rs", "expr.rs", "fingerprint.rs", "generate.rs", "generate/edges.rs",
-    "generate/estimate.rs", "generate/list.rs", "generate/pick.rs", "generate/plan.rs", "generate/plan/demands.rs",
-    "generate/rounds.rs", "generate/shape.rs", "generate/style.rs", "generate/sum.rs", "guess.rs", "guess/doubt.rs", "guess/edges.rs",
-    "guess/formula.rs", "guess/layout.rs", "guess/names.rs", "guess/numbers.rs", "guess/numbers/bounds.rs",
-    "guess/numbers/conditions.rs", "guess/numbers/conditions/arrays.rs", "guess/numbers/conditions/singles.rs",
-    "guess/numbers/conditions/term.rs", "guess/numbers/places.rs", "guess/numbers/spread.rs", "guess/order.rs",
-    "guess/rows.rs", "guess/samples.rs", "guess/search.rs", "guess/table.rs", "guess/text.rs", "guess/vocabulary.rs",
-    "guess/words.rs", "letters.rs", "lib.rs", "list.rs", "parse.rs", "parse/cursor.rs", "parse/domain.rs",
-    "parse/expr.rs", "parse/field.rs", "parse/scope.rs", "random.rs", "read.rs", "read/field.rs", "read/graph.rs",
-    "read/rounds.rs", "shrink.rs", "shrink/cut.rs", "shrink/cut/removal.rs", "shrink/lower.rs", "shrink/wander.rs",
-    "sources.rs", "state.rs", "syntax.rs", "taken.rs", "token.rs", "tree.rs", "write.rs"
+    "allowed.rs", "arithmetic.rs", "components.rs", "error.rs", "expr.rs", "fingerprint.rs", "generate.rs",
+    "generate/edges.rs", "generate/estimate.rs", "generate/list.rs", "generate/pick.rs", "generate/plan.rs",
+    "generate/plan/demands.rs", "generate/rounds.rs", "generate/shape.rs", "generate/style.rs", "generate/sum.rs",
+    "guess.rs", "guess/doubt.rs", "guess/edges.rs", "guess/formula.rs", "guess/layout.rs", "guess/names.rs",
+    "guess/numbers.rs", "guess/numbers/bounds.rs", "guess/numbers/conditions.rs", "guess/numbers/conditions/arrays.rs",
+    "guess/numbers/conditions/singles.rs", "guess/numbers/conditions/term.rs", "guess/numbers/places.rs",
+    "guess/numbers/spread.rs", "guess/order.rs", "guess/rows.rs", "guess/samples.rs", "guess/search.rs",
+    "guess/table.rs", "guess/text.rs", "guess/vocabulary.rs", "guess/words.rs", "letters.rs", "lib.rs", "list.rs",
+    "parse.rs", "parse/cursor.rs", "parse/domain.rs", "parse/expr.rs", "parse/field.rs", "parse/scope.rs", "random.rs",
+    "read.rs", "read/field.rs", "read/graph.rs", "read/rounds.rs", "shrink.rs", "shrink/cut.rs",
+    "shrink/cut/removal.rs", "shrink/lower.rs", "shrink/wander.rs", "sources.rs", "state.rs", "syntax.rs", "taken.rs",
+    "token.rs", "tree.rs", "write.rs"
 ];
 
 /// The real manifest inherits from our workspace, and `cargo package` rewrites it.
