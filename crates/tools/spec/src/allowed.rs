@@ -66,8 +66,20 @@ impl Span {
 pub struct Allowed(Vec<Span>);
 
 impl Allowed {
-    #[inline]
+    #[inline(always)]
     pub fn fill(&mut self, domain: &Domain, state: &State, place: i128) -> Result<(), Undefined> {
+        // Nearly every field has one range, as the field before it had.
+        if let ([(low, high)], [span]) = (&domain.ranges[..], &mut self.0[..]) {
+            *span = Span::new(low.value(state, place)?, high.value(state, place)?);
+            if span.is_empty() {
+                self.0.clear();
+            }
+            return Ok(());
+        }
+        self.refill(domain, state, place)
+    }
+
+    fn refill(&mut self, domain: &Domain, state: &State, place: i128) -> Result<(), Undefined> {
         self.0.clear();
         for (low, high) in &domain.ranges {
             let span = Span::new(low.value(state, place)?, high.value(state, place)?);

@@ -126,10 +126,20 @@ impl<'a, 'b> Reader<'a, 'b> {
         }
     }
 
-    fn next_token(&mut self) -> Option<&'b [u8]> {
+    /// Where the next token starts, or else the end of the input.
+    #[inline]
+    fn next_start(&self) -> usize {
         let mut start = self.token.end;
-        while self.input.get(start)?.is_ascii_whitespace() {
+        while self.input.get(start).is_some_and(u8::is_ascii_whitespace) {
             start += 1;
+        }
+        start
+    }
+
+    fn next_token(&mut self) -> Option<&'b [u8]> {
+        let start = self.next_start();
+        if start == self.input.len() {
+            return None;
         }
         let mut end = start + 1;
         while end < self.input.len() && !self.input[end].is_ascii_whitespace() {

@@ -46,11 +46,15 @@ impl State {
         }
     }
 
-    /// Like `clone`, with no allocation.
+    /// Like `clone`, with no allocation. Both must be for the same spec.
     pub fn copy_from(&mut self, other: &Self) {
         self.bindings.clone_from(&other.bindings);
-        self.lists.clone_from(&other.lists);
-        self.spent.clone_from(&other.spent);
+        if !other.lists.is_empty() {
+            self.lists.clone_from(&other.lists);
+        }
+        if !other.spent.is_empty() {
+            self.spent.clone_from(&other.spent);
+        }
         self.round = other.round;
     }
 

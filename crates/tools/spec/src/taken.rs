@@ -3,6 +3,9 @@
 use crate::allowed::{Allowed, Span};
 use crate::fingerprint::{FingerprintMap, Tuple};
 
+/// In blocks, which makes 32 MB.
+const MAX_TABLE: usize = 1 << 22;
+
 /// A set of tuples. Those that differ only in their last value are bits side by side, in blocks of 64. So a dense set
 /// is small, and the next free value is quick to find.
 #[derive(Clone, Default)]
@@ -17,7 +20,7 @@ pub struct Taken {
 impl Taken {
     /// Empties it, and makes it ready for about this many tuples.
     pub fn reset(&mut self, count: usize) {
-        self.table = if count < 64 { Vec::new() } else { vec![0; count] };
+        self.table = if count < 64 { Vec::new() } else { vec![0; count.min(MAX_TABLE)] };
         // Emptying a map takes as long as it is large, which many short repetitions must not pay for one long one.
         self.others.shrink_to(count);
         self.others.clear();

@@ -9,25 +9,6 @@ pub fn parse(domain: &Domain, token: &[u8]) -> Option<i128> {
     if let Some(word) = domain.words.iter().find(|word| word.text.as_bytes() == token) {
         return Some(word.value);
     }
-    if domain.kind == Kind::Integer
-        && let Some(value) = short_whole(token)
-    {
-        return Some(value.into());
-    }
-    parse_any_number(domain, token)
-}
-
-/// The usual token: digits with no zero in front, which fit in 64 bits.
-#[inline]
-fn short_whole(digits: &[u8]) -> Option<u64> {
-    match digits {
-        [] | [b'0', _, ..] => None,
-        _ if digits.len() > 19 => None,
-        _ => short_number(digits),
-    }
-}
-
-fn parse_any_number(domain: &Domain, token: &[u8]) -> Option<i128> {
     let (negative, digits) = match token {
         [b'-', digits @ ..] => (true, digits),
         _ => (false, token),
@@ -44,6 +25,19 @@ fn parse_any_number(domain: &Domain, token: &[u8]) -> Option<i128> {
     value.filter(|value| word(domain, *value).is_none())
 }
 
+/// The value and the length of the token that `text` starts with, if it is a whole number of at most 19 digits.
+#[inline]
+pub fn leading_whole(text: &[u8]) -> Option<(u64, usize)> {
+    let mut value = 0_u64;
+    let mut length = 0;
+    while let Some(digit) = text.get(length).and_then(|byte| digit(*byte)) {
+        value = value.wrapping_mul(10).wrapping_add(digit.into());
+        length += 1;
+    }
+    let is_whole = length == 1 || (2..=19).contains(&length) && text[0] != b'0';
+    (is_whole && text.get(length).is_none_or(u8::is_ascii_whitespace)).then_some((value, length))
+}
+
 /// Digits with no zero in front.
 fn whole(digits: &[u8]) -> Option<u128> {
     match digits {
@@ -55,14 +49,11 @@ fn whole(digits: &[u8]) -> Option<u128> {
 fn number(digits: &[u8]) -> Option<u128> {
     // Most numbers fit in 64 bits, where arithmetic is much faster.
     let (head, tail) = digits.split_at(digits.len().min(19));
-    let short = short_number(head)?;
+    let mut short = 0_u64;
+    for byte in head {
+        short = short * 10 + u64::from(digit(*byte)?);
+    }
     tail.iter().try_fold(u128::from(short), |long, byte| long.checked_mul(10)?.checked_add(digit(*byte)?.into()))
-}
-
-/// Of at most 19 digits.
-#[inline]
-fn short_number(digits: &[u8]) -> Option<u64> {
-    digits.iter().try_fold(0, |number, byte| Some(number * 10 + u64::from(digit(*byte)?)))
 }
 
 fn digit(byte: u8) -> Option<u8> {
@@ -87,6 +78,7 @@ pub fn word(domain: &Domain, value: i128) -> Option<&String> {
 }
 
 /// Adds the field that the state has just been given to the line at the end of `text`.
+#[inline]
 pub fn write_field(text: &mut Vec<u8>, field: &Field, state: &State) {
     let write_token = |value| {
         start_token(text);
@@ -116,6 +108,7 @@ pub fn show(domain: &Domain, value: i128) -> String {
     String::from_utf8_lossy(&text).into_owned()
 }
 
+#[inline]
 fn write(text: &mut Vec<u8>, domain: &Domain, value: i128) {
     if let Some(word) = word(domain, value) {
         return text.extend_from_slice(word.as_bytes());

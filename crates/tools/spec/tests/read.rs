@@ -8,6 +8,13 @@ const CASES: &[[&str; 4]] = &[
     ["n:1..9; a[n]:1..n", "2/2 1", "2/1 3", "line 2: `a[2]` is 3, but must be in 1..n, which is 1..2 here"],
     ["x:0..9", "0", "01", "line 1: `x` is 01, but must be an integer in 0..9"],
     ["x:0..9", "\u{feff} 1\r/\r/", "+1", "line 1: `x` is +1, but must be an integer in 0..9"],
+    ["x:0..1e30", "18446744073709551617", "1x", "line 1: `x` is 1x, but must be an integer in 0..1e30"],
+    [
+        "x:0..1e19",
+        "9999999999999999999",
+        "18446744073709551617",
+        "line 1: `x` is 18446744073709551617, but must be in 0..1e19",
+    ],
     ["x:-9..9", "-9", "-0", "line 1: `x` is -0, but must be an integer in -9..9"],
     ["n:0..9; a[n]:1..9", "0", "3/1 2/", "line 2: the input ends before `a[3]`"],
     ["x,y:1..9", "1/2", "1 2//3", "line 3: the spec has ended, but the input goes on with `3`"],

@@ -6,7 +6,7 @@ use super::style::{Position, Values};
 use super::{Generator, Goal, Stuck, Written};
 use crate::allowed::{Allowed, Span};
 use crate::arithmetic::{divide, saturating_multiply};
-use crate::expr::Op;
+use crate::expr::{Expr, Op};
 use crate::syntax::{FieldId, Key, Repeat};
 
 /// How many spans one search may look at.
@@ -91,6 +91,7 @@ impl<'a> Generator<'a> {
     }
 
     /// `allowed` must not be empty.
+    #[inline]
     pub(super) fn wanted_value(&mut self, id: FieldId, allowed: &Allowed, position: Position) -> i128 {
         let field = &self.syntax[id];
         if field.is_letters() {
@@ -108,6 +109,7 @@ impl<'a> Generator<'a> {
         self.wanted_in(id, span, position)
     }
 
+    #[inline]
     fn wanted_in(&mut self, id: FieldId, span: Span, position: Position) -> i128 {
         match self.values_for(id, span) {
             Some(values) => values.draw(span, position, &mut self.random),
@@ -116,7 +118,7 @@ impl<'a> Generator<'a> {
     }
 
     /// How the field is drawn, or `None` if it is drawn as a size.
-    #[inline]
+    #[inline(always)]
     pub(super) fn values_for(&self, id: FieldId, span: Span) -> Option<Values> {
         let role = self.plan.fields[id.0].role;
         let is_size = match self.goal {
@@ -156,12 +158,15 @@ impl<'a> Generator<'a> {
             self.outlooks[id.0] = outlook;
         }
         self.update_outlooks(first_unknown, plan.foreseen.iter().copied());
-        let anywhere = Estimator { started, ..self.estimator(first_unknown) };
-        let here = Estimator { place: Span::only(position.place), ..anywhere };
-        let passes = |check: &&Check| match &check.test {
-            Test::Holds(condition) => here.may_hold(condition),
-            Test::Fits { budget, cost } => {
-                anywhere.span(cost).low <= self.left_of(*budget, &anywhere).saturating_sub(self.reserved[*budget])
+        let passes = |check: &&Check| {
+            let estimator = Estimator { started, ..self.estimator(first_unknown) };
+            match &check.test {
+                Test::Holds(condition) => {
+                    Estimator { place: Span::only(position.place), ..estimator }.may_hold(condition)
+                }
+                Test::Fits { budget, cost } => {
+                    estimator.span(cost).low <= self.left_of(*budget, &estimator).saturating_sub(self.reserved[*budget])
+                }
             }
         };
         match plan.checks.iter().find(|check| !passes(check)) {
@@ -234,10 +239,12 @@ impl<'a> Generator<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn left_of(&self, budget: usize, estimator: &Estimator) -> i128 {
-        let limit = &self.syntax.budgets[budget].limit;
-        let limit = limit.value(&self.state, 0).unwrap_or_else(|_| estimator.span(limit).high);
+        let limit = match &self.syntax.budgets[budget].limit {
+            Expr::Number(limit) => *limit,
+            limit => limit.value(&self.state, 0).unwrap_or_else(|_| estimator.span(limit).high),
+        };
         limit.saturating_sub(self.state.spent[budget])
     }
 

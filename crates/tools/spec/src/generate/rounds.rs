@@ -64,11 +64,11 @@ impl<'a> Generator<'a> {
             items => self.items(items, if repeat.is_tests() { Position::ALONE } else { at })?,
         }
 
-        let keys = repeat.keys.iter().filter(|key| key.applies[alternative]);
+        let keys = repeat.keys.iter().filter(|key| key.applies[alternative] && at.count > 1);
         if keys.clone().any(|key| self.taken[key.number].contains(self.state.key(key))) {
             return Err(Stuck::Unmet(repeat.line, plan::DISTINCT_DEMAND));
         }
-        for key in keys.filter(|_| at.place < at.count) {
+        for key in keys {
             self.taken[key.number].insert(self.state.key(key));
         }
         self.state.end_round(outer);

@@ -167,7 +167,6 @@ impl Values {
     }
 
     /// The span must not be empty.
-    #[inline]
     pub fn draw(self, span: Span, position: Position, random: &mut Random) -> i128 {
         let around = |centre: i128, reach: i128| {
             Span::new(centre.saturating_sub(reach), centre.saturating_add(reach)).within(span)

@@ -95,6 +95,7 @@ impl<'b> Reader<'_, 'b> {
         })
     }
 
+    #[inline(always)]
     fn find_allowed(&mut self, field: &Field, place: i128) -> Result<(), Fault> {
         match self.allowed.fill(&field.domain, &self.state, place) {
             Ok(()) => Ok(()),
@@ -102,7 +103,22 @@ impl<'b> Reader<'_, 'b> {
         }
     }
 
+    /// Most tokens are short whole numbers, and for those one pass over the bytes is enough.
+    #[inline(always)]
     fn number(&mut self, field: &Field, index: Option<i128>) -> Result<i128, Fault> {
+        let start = self.next_start();
+        if field.domain.kind == Kind::Integer
+            && field.domain.words.is_empty()
+            && let Some((value, length)) = token::leading_whole(&self.input[start..])
+            && self.allowed.contains(value.into())
+        {
+            self.token = start..start + length;
+            return Ok(value.into());
+        }
+        self.any_number(field, index)
+    }
+
+    fn any_number(&mut self, field: &Field, index: Option<i128>) -> Result<i128, Fault> {
         let token = self.token_for(field, index)?;
         match token::parse(&field.domain, token) {
             Some(value) if self.allowed.contains(value) => Ok(value),
