@@ -6,6 +6,7 @@ use super::style::{Order, Position, Values};
 use super::sum::Limits;
 use super::{Generator, Stuck, Written};
 use crate::allowed::{Allowed, Span};
+use crate::expr::Expr;
 use crate::fingerprint::Tuple;
 use crate::list::List;
 use crate::read::broken_property;
@@ -39,14 +40,12 @@ impl<'a> Generator<'a> {
 
     fn length(&mut self, id: FieldId, position: Position) -> Result<i128, Stuck<'a>> {
         let no_value = self.plan.no_value(id);
-        let bounds = self.syntax[id].length.bounds().map(|bound| bound.value(&self.state, position.place));
-        let mut bounds = bounds.map(|bound| bound.ok().filter(|bound| *bound >= 0).ok_or(no_value));
-        let least = bounds.next().unwrap_or(Ok(1))?;
-        if !matches!(self.syntax[id].length, Length::Between(..)) {
-            return Ok(least);
-        }
-        let most = bounds.next().unwrap_or(Ok(least))?;
-        drop(bounds);
+        let count = |expr: &Expr| expr.value(&self.state, position.place).ok().filter(|it| *it >= 0).ok_or(no_value);
+        let (least, most) = match &self.syntax[id].length {
+            Length::Single => return Ok(1),
+            Length::Exactly(length) => return count(length),
+            Length::Between(least, most) => (count(least)?, count(most)?),
+        };
         // A reader could not tell an empty word from the next token.
         let lengths = Span::new(least.max(most.min(1)), most);
         if lengths.is_empty() {
@@ -90,27 +89,32 @@ impl<'a> Generator<'a> {
             [span] if !varies => self.draw_in(id, *span, length).collect(),
             _ => self.draw_one_by_one(id, length, allowed)?,
         };
-        // Few lists are sorted or palindromes, too few for many distinct lines.
-        let keeps_order = self.retries == 0 || !self.is_full_size();
-        let order = if keeps_order { self.style.fields[id.0].order } else { Order::AsDrawn };
-        let order = match order {
-            _ if field.sorted => Order::Ascending,
-            _ if varies => Order::AsDrawn,
-            Order::AsDrawn | Order::Periodic(_) | Order::Palindrome if field.distinct => Order::Shuffled,
-            order => order,
-        };
+        let order = self.order(id);
         order.arrange(&mut values, &mut self.random);
+        // Distinct values were scaled as ranks, which keeps them distinct.
         if self.scales_to_sum(id) && (varies || !field.distinct) {
             let places = 1..=if varies { length } else { 1 };
             let spans = places.map(|place| self.allow(id, place, allowed)).collect::<Result<_, _>>()?;
-            if let Some(scaled) = self.scaled(id, position, &values, &Limits { spans, added: 0 }) {
-                values = scaled;
-                if matches!(order, Order::Ascending | Order::Descending) {
-                    order.arrange(&mut values, &mut self.random);
-                }
+            values = self.scaled(id, position, &values, &Limits { spans, added: 0 }).unwrap_or(values);
+            // Rounding may have swapped neighbours.
+            if matches!(order, Order::Ascending | Order::Descending) {
+                order.arrange(&mut values, &mut self.random);
             }
         }
         Ok(values)
+    }
+
+    fn order(&self, id: FieldId) -> Order {
+        let field = &self.syntax[id];
+        // Few lists are sorted or palindromes, too few for many distinct lines.
+        let keeps_style = self.retries == 0 || !self.is_full_size();
+        let wanted = if keeps_style { self.style.fields[id.0].order } else { Order::AsDrawn };
+        match wanted {
+            _ if field.sorted => Order::Ascending,
+            _ if field.varies_by_place => Order::AsDrawn,
+            Order::AsDrawn | Order::Periodic(_) | Order::Palindrome if field.distinct => Order::Shuffled,
+            _ => wanted,
+        }
     }
 
     /// The values of a list whose elements all have this span.
