@@ -204,6 +204,13 @@ fn a_spec_that_nothing_satisfies_is_refused() {
 }
 
 #[test]
+fn one_long_line_does_not_make_an_input_huge() {
+    // The first word cannot keep to its even share, and so takes nearly the whole budget.
+    let input = shape("1000{s[1..2e6]:[a] if i>1||len(s)>1e4}; sum(len(s))<=2e6", "random values");
+    assert_eq!(input.len(), 2_001_000);
+}
+
+#[test]
 fn a_huge_input_is_refused() {
     for text in ["a[1e9]:0..1", "s[1e30]:[a]", "1e18{\"\"}", "tree(1e8)", "1e5{1e5{x:1..9}}"] {
         assert_eq!(Spec::parse(text).unwrap().small(Small::new(1)), Err(Refusal::TooLarge { line: 1 }), "{text}");

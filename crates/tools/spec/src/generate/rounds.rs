@@ -26,10 +26,12 @@ impl<'a> Generator<'a> {
         let is_even = self.style.shares_evenly || needs.iter().all(|need| need.each_round.is_none());
         let start = self.text.len();
         let mut next_forecast = SMALL_BYTES;
+        let mut longest_round = 0;
         for place in 1..=count {
             let position = Position { place, count };
             let edge = repeat.graph().map(|_| [2, 1].map(|back| edges.at(2 * place as usize - back)));
             let given = edge.as_ref().map_or(&[][..], |ends| ends);
+            let round_start = self.text.len();
             let written = self.retry(self.tries(repeat, place), |this| {
                 this.reserve(needs, position);
                 this.round(repeat, position, given)
@@ -39,9 +41,11 @@ impl<'a> Generator<'a> {
                 return written;
             }
             // A megabyte shows what the rest will be, so a huge input is refused long before it is written.
-            let bytes = self.text.len() - start;
+            // The longest round is left out, since one that failed often may have taken a whole budget.
+            longest_round = longest_round.max(self.text.len() - round_start);
+            let bytes = self.text.len() - start - longest_round;
             if is_even && bytes > next_forecast {
-                self.check_room((bytes / place as usize) as i128 * (count - place) * 3 / 4, repeat.line)?;
+                self.check_room((bytes / (place as usize - 1)) as i128 * (count - place) * 3 / 4, repeat.line)?;
                 next_forecast = bytes + SMALL_BYTES;
             }
             self.check_room(0, repeat.line)?;
