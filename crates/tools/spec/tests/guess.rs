@@ -56,6 +56,32 @@ fn test_counts() {
 }
 
 #[test]
+fn a_sample_that_is_square_by_chance_is_no_matrix() {
+    guesses(&["4/2 7 1 3/9 4 6 6/5 5 8 1/1 2 7 7"], "tests:1..10; a:1..9 b:2..8 c,d:1..8");
+    guesses(&["3 3/1 2 8/3 2 6/1 3 9"], "n:3..8 m:n-1..n*(n-1)/2; graph(n,m) connected w:1..9");
+    let three_lines_each = guess_from(&["3/2 6/1 4/3 9/7 7/2 5/1 8/4 4/6 9/2 3"]).unwrap();
+    assert!(three_lines_each.starts_with("tests:") && three_lines_each.lines().count() == 4, "{three_lines_each}");
+}
+
+#[test]
+fn samples_of_one_test_each_have_a_count_of_tests() {
+    guesses(&["1/8 2 5", "1/9 4 4"], "tests:1..10; a:3..9 b<=c:2..a-1");
+}
+
+#[test]
+fn a_parameter_may_be_fixed_or_even() {
+    guesses(&["3/2 0/5 1/4 0/2 9 4 4/3 0/7 7 1"], "tests:1..10; n:2..8 k:0; a[n]:1..9");
+    guesses(&["6/6 4/5 2/9 6/3 2/8 4/7 2"], "tests:1..10; a:3..9 b:2..a-1 if b%2==0");
+}
+
+#[test]
+fn chance_makes_no_word_no_list_of_values_and_no_negative_index() {
+    guesses(&["2/1 2 4/7 4 250"], "tests:1..10; a:1..8 b:2..min(2*a,8) c:max(a+1,b+1)..250");
+    guesses(&["300 5/1/3/250/3/1", "4 11/2/2/1/1/3/3/2/1/2/1/3"], "n:4..300 q:3..11; q{x:1..n}");
+    guesses(&["5 4/1 2 -7/1 4 3/1 5 -1/2 3"], "n:3..8 q:4..n; q{1 x:1..n y:-7..n if i<q | 2 x:1..n}");
+}
+
+#[test]
 fn words_and_alphabets() {
     guesses(&["abba", "b", "aabab"], "s[1..8]:[ab]");
     guesses(&["8/jackdaws", "3/zoo"], "n:3..8; s[n]:[a-z]");

@@ -45,7 +45,6 @@ pub fn of_lines(steps: &[Step], rows: &[Row], samples: &Samples) -> Option<usize
             {
                 doubt += 8
             }
-
             _ => {}
         }
     }
@@ -70,17 +69,20 @@ pub fn of_whole(steps: &[Step], rows: &[Row], samples: &Samples) -> usize {
     {
         doubt += 2;
     }
-    doubt + first_number(steps) + counts_out_of_order(steps)
+    doubt + first_number(steps, samples) + counts_out_of_order(steps)
 }
 
-/// A number alone on the first line nearly always counts something. If that takes several lines each, it is the tests,
-/// and counts nothing else.
-fn first_number(steps: &[Step]) -> usize {
+/// A number alone on the first line nearly always counts something. If that takes several lines each, or there is no
+/// other sample, it is the tests, and counts nothing else.
+fn first_number(steps: &[Step], samples: &Samples) -> usize {
     let [Step::Line(Line { first, singles: 1, array: None }), rest @ ..] = steps else { return 0 };
-    let uses = rest.iter().filter_map(|step| step.count()).filter(|count| count.uses(*first)).count();
-    match uses {
-        0 => 3,
-        2.. if has_long_tests(steps) => 4,
+    let uses: Vec<_> = rest.iter().filter_map(|step| step.count()).filter(|count| count.uses(*first)).collect();
+    let is_one_repetition = matches!(rest, [Step::Open(_), ..]) && layout::matching_close(steps, 1) == Some(rest.len());
+    match uses[..] {
+        [] => 3,
+        [Formula::Near(_, 0)] => 0,
+        _ if is_one_repetition && samples.spans.len() == 1 => 8,
+        [_, _, ..] if has_long_tests(steps) => 4,
         _ => 0,
     }
 }
@@ -119,7 +121,9 @@ fn counts_out_of_order(steps: &[Step]) -> usize {
 fn false_grid(count: Formula, line: Line, lines: &[&[Token]], steps: &[Step]) -> usize {
     let (Formula::Near(rows, 0), Some(width), 0) = (count, line.array, line.singles) else { return 0 };
     let starts_line = steps.iter().any(|step| matches!(step, Step::Line(line) if line.first == rows));
-    let is_grid = width == Formula::Near(FieldId(rows.0 + 1), 0) || (width == count && starts_line);
+    let has_sizes = width == Formula::Near(FieldId(rows.0 + 1), 0) || (width == count && starts_line);
+    // Three edges with weights, or four queries, make a square by chance.
+    let is_grid = has_sizes && lines.len() != lines[0].len();
     let is_test = rows == FieldId(0) && has_long_tests(steps);
     let is_narrow = lines[0].len() <= 5 && lines.iter().all(|tokens| tokens.len() == lines[0].len());
     if is_narrow && !is_grid && !matches!(width, Formula::Constant(_)) && !is_test { 6 } else { 0 }

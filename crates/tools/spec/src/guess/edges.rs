@@ -39,6 +39,11 @@ pub fn find(table: &Table, count: Formula, fields: &[FieldId]) -> Option<Edges> 
     }
     let Formula::Near(edges, 0) = count else { return None };
     let mut others = table.visible_integers(&table[*fields.first()?]);
+    // If the two numbers of `n m` are equal in every sample, either fits as the count. Statements give the edges second.
+    let next = FieldId(edges.0 + 1);
+    let has_only_edges = table.fields.len() == others.len() + fields.len();
+    let is_tie = has_only_edges && others.contains(&next) && table.excess(&table[next], count) == Some((0, 0));
+    let (edges, count) = if is_tie { (next, Formula::Near(next, 0)) } else { (edges, count) };
     others.retain(|&other| other != edges);
     let simple = others.iter().chain([&edges]).find_map(|&vertices| simple_graph(table, vertices, count, fields));
     simple.or_else(|| tree_and_more(table, *others.first()?, edges, fields))
@@ -153,6 +158,7 @@ impl Graph {
         let vertex = |end: i128| usize::try_from(end - first).ok().filter(|&end| end < vertices);
         Some(Self { vertices, edges: edges.map(|(u, v)| vertex(u).zip(vertex(v))).collect::<Option<_>>()? })
     }
+
     fn repeats(&self, key: impl Fn(usize, usize) -> (usize, usize)) -> bool {
         self.edges.iter().map(|&(u, v)| key(u, v)).collect::<BTreeSet<_>>().len() < self.edges.len()
     }

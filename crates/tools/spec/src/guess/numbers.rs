@@ -139,7 +139,7 @@ impl<'a> Numbers<'a> {
         match (&before_limits.low[..], &limits.low[..]) {
             (_, &[Formula::Near(low, 0)]) if low == before && are_ends => Some((Link::AtLeast, range)),
             (_, &[Formula::Near(low, 1)]) if low == before && are_ends => Some((Link::Above, range)),
-            (&[Formula::Constant(a)], &[Formula::Constant(b)]) if may_differ => {
+            (&[Formula::Constant(a @ 0..)], &[Formula::Constant(b @ 0..)]) if may_differ => {
                 Some((Link::Differs, Limits { low: vec![Formula::Constant(a.min(b))], high: variable_highs }))
             }
             _ => None,

@@ -77,10 +77,11 @@ fn has_tests(table: &Table, steps: &[Step], sample_count: usize) -> bool {
         let has_sizes = body.iter().any(|step| step.count().is_some()) || word_lengths().next().is_some();
         return body.len() > 1 && (has_sizes || sample_count == 1 || table[count].integers().any(|count| count == 1));
     };
-    // One line each could as well be n points or n queries. Problems with tests seldom show more than one sample.
+    // One line each could as well be n points or n queries. Problems with tests seldom show more than one sample,
+    // unless they show one test in each.
     let fields: Vec<_> = line.fields().collect();
     let is_points = fields.len() % 2 == 0 && fields.iter().all(|&field| table[field].integers().any(|it| it < 0));
-    sample_count == 1
+    (sample_count == 1 || table[count].integers().all(|count| count == 1))
         && !is_points
         && !has_tags(table, &fields)
         && edges::find(table, Formula::Near(count, 0), &fields).is_none()

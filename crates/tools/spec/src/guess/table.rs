@@ -219,6 +219,12 @@ impl<'a> Field<'a> {
         matches!(self.role, Role::Count | Role::Edges { .. }) && !self.visible.is_empty()
     }
 
+    /// Whether it is a small number that never changes, as in the easy version of a problem.
+    pub fn is_fixed_parameter(&self) -> bool {
+        let is_always = |value: i128| self.integers().all(|it| it == value);
+        self.is_parameter() && !self.is_size() && self.cells.len() >= 3 && (0..=2).any(is_always)
+    }
+
     /// Whether it comes once in each test, as `n` and `k` do.
     pub fn is_parameter(&self) -> bool {
         !self.is_repeated() && self.array.is_none()

@@ -29,7 +29,7 @@ pub fn kind(table: &Table, field: &Field) -> Kind {
             is_binary && field.tokens().any(|it| it.text.len() >= least_length && it.text[1..].contains('1'));
         // Among other numbers, one that is always as long may be so by chance.
         let is_alone = table.tokens(field.cells[0].row).len() == 1;
-        let is_telling = lengths.len() > 1 || (is_alone && (is_binary || longest >= 5));
+        let is_telling = lengths.len() > 2 || (is_alone && (lengths.len() > 1 || is_binary || longest >= 5));
         let follows_length = length.is_some() && longest >= 3 && is_telling;
         let is_word = field.array.is_none() && (is_long_binary || follows_length);
         return if is_word { Kind::Word(length) } else { Kind::Integer };

@@ -45,7 +45,7 @@ impl<'a> Relations<'a> {
         if let Role::Edges { vertices, connected, is_simple } = field.role {
             return self.edge_limits(field, vertices, connected, is_simple);
         }
-        if spread.is_dense && spread.greatest <= 1 {
+        if field.is_fixed_parameter() || (spread.is_dense && spread.greatest <= 1) {
             return Limits::default();
         }
         let (mut below, mut above) = (Vec::new(), Vec::new());

@@ -83,13 +83,14 @@ fn parameter_limits(field: &Field, is_alone: bool, least: i128, greatest: i128) 
         _ if is_alone => USUAL_HIGH_ALONE,
         _ => USUAL_HIGH,
     };
-    if field.is_pinned { (least, greatest) } else { (low, greatest.max(usual_high)) }
+    if field.is_pinned || field.is_fixed_parameter() { (least, greatest) } else { (low, greatest.max(usual_high)) }
 }
 
 /// Primes, powers of two, or a few values far apart that come again and again.
 fn are_special(values: &BTreeSet<i128>, count: usize) -> bool {
     let (Some(&least), Some(&greatest)) = (values.first(), values.last()) else { return false };
-    let is_sparse = greatest - least >= 2 * values.len() as i128 && values.len() <= 4 && count >= 4 * values.len();
+    let are_apart = greatest - least >= 2 * values.len() as i128 && !values.contains(&(least + 2));
+    let is_sparse = are_apart && values.len() <= 4 && count >= 4 * values.len();
     let are_signs = values.iter().eq(&[-1, 1]) && count >= 4;
     let are_powers = values.len() >= 4 && values.iter().all(|&value| value > 0 && value.count_ones() == 1);
     let is_telling = values.len() >= 5 || (greatest > 1000 && (values.len() >= 2 || greatest > 1_000_000));

@@ -41,7 +41,8 @@ impl Line<'_> {
         let evens = field.integers().filter(|value| value % 2 == 0).count();
         // Numbers that end in 0 were chosen to be round.
         let is_round = field.integers().filter(|value| value % 10 != 0).count() < 2 && field.role == Role::Value;
-        let is_surely_odd = different >= if field.is_parameter() { 4 } else { 6 };
+        let is_often_shown = field.is_parameter() && different >= 3 && field.cells.len() >= 6;
+        let is_surely_odd = is_often_shown || different >= if field.is_parameter() { 4 } else { 6 };
         // An even size is the commonest such rule.
         let is_even_size = field.is_size() && !field.counts_queries() && different >= 2 && evens >= 3;
         let is_surely_even = is_surely_odd || is_even_size;
