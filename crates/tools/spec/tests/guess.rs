@@ -75,6 +75,21 @@ fn a_parameter_may_be_fixed_or_even() {
 }
 
 #[test]
+fn a_size_may_be_a_multiple_of_three() {
+    guesses(&["4/3/aba/6/aabbab/9/abbbabbaa/3/bbb"], "tests:1..10; n:3..9 if n%3==0; s[n]:[ab]");
+}
+
+#[test]
+fn long_numbers_of_a_few_digits_are_words() {
+    guesses(&["3/21/3132211/112"], "tests:1..10; s[2..8]:[123]");
+}
+
+#[test]
+fn values_that_differ_stay_as_small_as_in_the_samples() {
+    guesses(&["3/50000 3 4/9 8 1/70 20 6"], "tests:1..10; a:3..5e4 b!=c:1..min(a-1,20)");
+}
+
+#[test]
 fn chance_makes_no_word_no_list_of_values_and_no_negative_index() {
     guesses(&["2/1 2 4/7 4 250"], "tests:1..10; a:1..8 b:2..min(2*a,8) c:max(a+1,b+1)..250");
     guesses(&["300 5/1/3/250/3/1", "4 11/2/2/1/1/3/3/2/1/2/1/3"], "n:4..300 q:3..11; q{x:1..n}");

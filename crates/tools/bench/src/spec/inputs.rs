@@ -9,6 +9,8 @@ use crate::measure::{cfkit, median, medians, time};
 use crate::table::{self, megabytes};
 
 const SMALL_INPUTS: u64 = 1000;
+/// A full-size input takes about a tenth of a second, so one timing says little.
+const ROUNDS: usize = 15;
 /// A shorter input is too quick to time.
 const TIMED_TOKENS: usize = 100_000;
 
@@ -38,7 +40,7 @@ pub fn of_real_problems() {
 
         let input = spec.full_size(&shapes[0], 1).unwrap();
         if tokens_in(&input) >= TIMED_TOKENS {
-            let times = medians(3, || [time(|| spec.full_size(&shapes[0], 1)), time(|| spec.check(&input))]);
+            let times = medians(ROUNDS, || [time(|| spec.full_size(&shapes[0], 1)), time(|| spec.check(&input))]);
             let tokens = tokens_in(&input);
             let [generating, checking] = times.map(|time| (tokens as f64 / time.as_secs_f64()) as u64);
             let bytes = (input.len() as f64 / times[0].as_secs_f64()) as u64;

@@ -140,7 +140,10 @@ impl<'a> Numbers<'a> {
             (_, &[Formula::Near(low, 0)]) if low == before && are_ends => Some((Link::AtLeast, range)),
             (_, &[Formula::Near(low, 1)]) if low == before && are_ends => Some((Link::Above, range)),
             (&[Formula::Constant(a @ 0..)], &[Formula::Constant(b @ 0..)]) if may_differ => {
-                Some((Link::Differs, Limits { low: vec![Formula::Constant(a.min(b))], high: variable_highs }))
+                let mut high = variable_highs;
+                let constants = limits.constant_high().zip(before_limits.constant_high());
+                high.extend(constants.map(|(one, other)| Formula::Constant(one.max(other))));
+                Some((Link::Differs, Limits { low: vec![Formula::Constant(a.min(b))], high }))
             }
             _ => None,
         }

@@ -31,7 +31,9 @@ pub fn kind(table: &Table, field: &Field) -> Kind {
         let is_alone = table.tokens(field.cells[0].row).len() == 1;
         let is_telling = lengths.len() > 2 || (is_alone && (lengths.len() > 1 || is_binary || longest >= 5));
         let follows_length = length.is_some() && longest >= 3 && is_telling;
-        let is_word = field.array.is_none() && (is_long_binary || follows_length);
+        let digits: BTreeSet<_> = field.tokens().flat_map(|token| token.text.bytes()).collect();
+        let has_few_digits = is_alone && digits.len() <= 3 && !digits.contains(&b'0') && longest >= 6;
+        let is_word = field.array.is_none() && (is_long_binary || follows_length || has_few_digits);
         return if is_word { Kind::Word(length) } else { Kind::Integer };
     }
     if field.tokens().all(|token| token.decimal().is_some()) { Kind::Decimal } else { Kind::Word(length) }

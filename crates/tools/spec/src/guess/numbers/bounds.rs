@@ -16,6 +16,10 @@ pub struct Limits {
 }
 
 impl Limits {
+    pub fn constant_high(&self) -> Option<i128> {
+        self.high.iter().find_map(|high| if let Formula::Constant(value) = high { Some(*value) } else { None })
+    }
+
     pub fn variable_highs(&self) -> Vec<Formula> {
         self.high.iter().copied().filter(|high| !matches!(high, Formula::Constant(_))).collect()
     }

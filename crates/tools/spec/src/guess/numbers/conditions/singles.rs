@@ -18,7 +18,8 @@ const LONGEST_RUN: usize = 3;
 
 impl Line<'_> {
     pub(super) fn on_singles(&self) -> Vec<String> {
-        let mut conditions: Vec<_> = self.singles.iter().filter_map(|&field| self.parity(field)).collect();
+        let mut conditions: Vec<_> =
+            self.singles.iter().filter_map(|&field| self.thirds(field).or_else(|| self.parity(field))).collect();
         conditions.extend(self.fixed_sum().or_else(|| self.limited_sum()).or_else(|| self.even_sum()));
         conditions.extend(self.divisor());
         conditions.extend(self.not_all_zero().or_else(|| self.different_points()));
@@ -52,6 +53,13 @@ impl Line<'_> {
             _ => return None,
         };
         Some(format!("{}%2{test}", self.names.of(id)))
+    }
+
+    /// A size that is split in three.
+    fn thirds(&self, id: FieldId) -> Option<String> {
+        let field = &self.table[id];
+        let is_telling = field.is_size() && field.is_parameter() && field.cells.len() >= 4 && self.all_vary(&[id]);
+        (is_telling && field.integers().all(|value| value % 3 == 0)).then(|| format!("{}%3==0", self.names.of(id)))
     }
 
     /// `x+y==100`, `a+b==n` or `a+b==c+d`.
