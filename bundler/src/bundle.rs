@@ -42,6 +42,12 @@ impl Bundle {
         self.compacts_solution
     }
 
+    /// The version of the compiler that checked it, such as `1.89.0`.
+    #[doc(hidden)]
+    pub fn rustc_release(&self) -> &str {
+        self.rustc.release()
+    }
+
     /// Whether the bundler read `file` as source code.
     pub fn is_made_from(&self, file: &Path) -> bool {
         let Ok(file) = file.canonicalize() else { return false };

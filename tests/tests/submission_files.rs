@@ -82,16 +82,14 @@ fn one_note_names_the_compiler_that_ran_unless_it_is_the_judges() {
     // A stand-in whose version depends on its folder, as that of rustup's `rustc` does.
     let sysroot = run(scratch.command("rustc").args(["--print", "sysroot"])).stdout;
     let real = format!("{}/bin/rustc", sysroot.trim());
-    scratch
-        .write("bin/rustc", format!("#!/bin/sh\n[ \"$1\" = --version ] && exec cat version\nexec '{real}' \"$@\"\n"));
+    let other_release = format!("'{real}' -vV | sed \"s/^release: .*/release: $(cat version)/\"");
+    scratch.write("bin/rustc", format!("#!/bin/sh\n[ \"$1\" = -vV ] || exec '{real}' \"$@\"\n{other_release}\n"));
     std::fs::set_permissions(scratch.path("bin/rustc"), PermissionsExt::from_mode(0o755)).unwrap();
     let toolchain = std::path::Path::new(env!("CARGO")).parent().unwrap();
     let path = format!("{}:{}:{}", scratch.path("bin").display(), toolchain.display(), std::env::var("PATH").unwrap());
 
     for (version, notes) in [("1.89.0", 0), ("1.89.0-nightly", 1), ("1.99.0", 1)] {
-        ["sol", "two"]
-            .iter()
-            .for_each(|name| scratch.write(format!("{name}/version"), format!("rustc {version} (0 0)")));
+        ["sol", "two"].iter().for_each(|name| scratch.write(format!("{name}/version"), version));
         let mut command = scratch.command(cfkit());
         command.arg("bundle").env("PATH", &path).env("RUSTUP_HOME", scratch.path("none")).env_remove("CFKIT_RUSTC");
         let said = run(&mut command).exits(0).stderr;

@@ -1,7 +1,7 @@
 //! Splits text into tokens that keep their layout.
 
 use super::token::{Group, Token, TokenId, TokenKind, Tokens, is_call};
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, LineColumn, Span, TokenStream, TokenTree};
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
@@ -43,7 +43,9 @@ pub struct LexError {
 
 /// The text as one `{ }` group, whose braces take the id `open` and the one after the text.
 pub fn lex(text: &'static str, open: TokenId, doc_comments: DocComments) -> Result<Token, LexError> {
-    let mut lexer = Lexer { text, start: open.plus(1), done: 0, doc_comments };
+    let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1));
+    let ascii_line_starts = text.is_ascii().then(|| line_starts.collect());
+    let mut lexer = Lexer { text, ascii_line_starts, start: open.plus(1), done: 0, doc_comments };
     let stream: TokenStream = text.parse().map_err(|error: proc_macro2::LexError| LexError {
         at: lexer.start.plus(error.span().byte_range().start),
         reason: "a delimiter, quote or comment is not closed, or this is not a Rust token".into(),
@@ -60,6 +62,8 @@ pub fn lex(text: &'static str, open: TokenId, doc_comments: DocComments) -> Resu
 
 struct Lexer {
     text: &'static str,
+    /// Where each line starts, if the text is ASCII.
+    ascii_line_starts: Option<Vec<usize>>,
     start: TokenId,
     /// The end of the last token.
     done: usize,
@@ -67,6 +71,13 @@ struct Lexer {
 }
 
 impl Lexer {
+    /// `byte_range` counts characters, which takes half of all the lexing. In ASCII, a column is a count of bytes.
+    fn bytes(&self, span: Span) -> Range<usize> {
+        let Some(line_starts) = &self.ascii_line_starts else { return span.byte_range() };
+        let offset = |at: LineColumn| line_starts[at.line - 1] + at.column;
+        offset(span.start())..offset(span.end())
+    }
+
     fn token(&mut self, kind: TokenKind, bytes: Range<usize>, in_macro: bool) -> Token {
         let before = &self.text[self.done..bytes.start];
         self.done = bytes.end;
@@ -78,7 +89,7 @@ impl Lexer {
         let mut tokens: Vec<Token> = Vec::new();
         let mut trees = stream.into_iter();
         while let Some(tree) = trees.next() {
-            let Range { start, end } = tree.span().byte_range();
+            let Range { start, end } = self.bytes(tree.span());
             let rest = &self.text[start..];
             match tree {
                 // The rest of an operator.
@@ -102,7 +113,7 @@ impl Lexer {
                     tokens.push(Token { group: Some(Rc::new(Group { tokens: inner, close })), ..open });
                 }
                 TokenTree::Punct(quote) if quote.as_char() == '\'' => {
-                    let end = trees.next().map_or(end, |name| name.span().byte_range().end);
+                    let end = trees.next().map_or(end, |name| self.bytes(name.span()).end);
                     tokens.push(self.token(TokenKind::Lifetime, start..end, in_macro));
                 }
                 TokenTree::Punct(_) => {

@@ -1,11 +1,10 @@
 //! Which rustc checks a submission. A newer one than the judge's accepts code that the judge will not.
 
 use std::env;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use cfkit_bundler::JUDGE_RUST;
+use cfkit_bundler::{Bundle, JUDGE_RUST};
 
 use crate::error::Result;
 use crate::workspace::Workspace;
@@ -19,21 +18,14 @@ pub fn for_submissions(workspace: &Workspace) -> Result<PathBuf> {
     Ok(named(workspace)?.or_else(from_rustup).unwrap_or("rustc".into()))
 }
 
-/// The version of `rustc` when it runs in `folder`, where rustup may choose another, unless it is the judge's.
-pub fn other_version(rustc: &Path, folder: &Path) -> Option<String> {
-    if TOLD.load(Ordering::Relaxed) {
-        return None;
-    }
-    let output = Command::new(rustc).arg("--version").current_dir(folder).output().ok()?;
-    let version = String::from_utf8_lossy(&output.stdout).split(' ').nth(1)?.trim().to_owned();
+/// Says which compiler checked the bundle, unless it was the judge's, and how to get that one.
+pub fn tell_of_other_version(workspace: &Workspace, bundle: &Bundle) {
+    let version = bundle.rustc_release();
     // A suffix such as `-nightly` makes it another compiler.
     let is_judges = version.starts_with(&format!("{}.", minor_version())) && !version.contains('-');
-    (!is_judges).then_some(version)
-}
-
-/// Says which compiler ran, and how to get the judge's.
-pub fn tell(workspace: &Workspace, version: &str) {
-    TOLD.store(true, Ordering::Relaxed);
+    if is_judges || TOLD.swap(true, Ordering::Relaxed) {
+        return;
+    }
     let rest = match named(workspace) {
         Ok(Some(_)) => format!(", as you set; the judge has {JUDGE_RUST}"),
         _ => format!("; to check with the judge's, run `rustup toolchain install {}`", minor_version()),

@@ -4,7 +4,6 @@ mod file;
 
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
-use std::thread;
 
 use cfkit_bundler::{Bundle, Request, Target};
 use tempfile::TempDir;
@@ -28,15 +27,11 @@ pub struct Compiled {
 /// Bundles the solution, and says what the user should know of the result.
 pub fn make(problem: &Problem, max_bytes: usize) -> Result<Bundle> {
     let progress = Progress::start(format!("bundling {}", problem.program.name));
-    let request = request(problem, max_bytes)?;
-    let (bundle, other_version) = thread::scope(|threads| {
-        let version = threads.spawn(|| compiler::other_version(&request.rustc, &problem.package.dir));
-        (cfkit_bundler::bundle(&request), version.join().ok().flatten())
-    });
+    let bundle = cfkit_bundler::bundle(&request(problem, max_bytes)?);
     drop(progress);
     let bundle = bundle?;
     bundle.warnings().iter().for_each(ui::warning);
-    other_version.inspect(|version| compiler::tell(&problem.workspace, version));
+    compiler::tell_of_other_version(&problem.workspace, &bundle);
     Ok(bundle)
 }
 

@@ -1,7 +1,7 @@
 //! The Cargo workspace around a folder, and its packages.
 //!
 //! Manifests are read directly, and only as many as the question needs. `cargo metadata` reads them all, which in a
-//! workspace of hundreds of problems takes about half as long as the build, and it stops at anybody's broken manifest.
+//! workspace of hundreds of problems takes a third as long as the build, and it stops at anybody's broken manifest.
 
 mod manifest;
 mod package;
