@@ -189,6 +189,13 @@ fn overflow_that_leaves_the_samples_right_is_warned_of() {
 }
 
 #[test]
+fn an_interactor_that_only_the_checked_build_breaks_stops_nothing() {
+    let wraps = problem("std::hint::black_box(u32::MAX) + 43", "interactor = 'interact.rs'");
+    wraps.write("interact.rs", "fn main() { assert_eq!(std::io::stdin().lines().next().unwrap().unwrap(), \"42\") }");
+    wraps.cfkit(&["submit"]).exits(0).says("overflow").says("language:");
+}
+
+#[test]
 fn stderr_and_compacted_code_are_warned_of() {
     problem("dbg!(42)", "").cfkit(&["submit"]).exits(0).says("warning: it writes to stderr");
     let only_here = "{ if cfg!(debug_assertions) { dbg!(1); } 42 }";

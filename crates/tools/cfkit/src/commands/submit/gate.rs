@@ -52,21 +52,18 @@ pub fn judge(problem: &Problem, builds: &Builds) -> Result<()> {
             noisy.sample.name
         ));
     }
-    let probe = match &builds.probe {
-        Ok(build) => Some(build.prepare(problem)?),
-        Err(error) => {
-            ui::note(format!("overflow and memory that is never touched were not measured: {}", error.message));
-            None
-        }
-    };
-    let has_risk = probe.as_ref().map_or(Ok(false), |probe| warn_of_risk(problem, probe, &all))?;
-    // A risk that a sample shows would show again on each larger input, and hide all else.
-    full_size::warn_of_failures(problem, &judge, probe.as_ref().filter(|_| !has_risk));
+    // The submission has passed, so nothing that goes wrong with the probe may stop it.
+    let probe = probe_samples(problem, builds, &all).unwrap_or_else(|error| {
+        ui::note(format!("overflow and memory that is never touched were not measured: {}", error.message));
+        None
+    });
+    full_size::warn_of_failures(problem, &judge, probe.as_ref());
     Ok(())
 }
 
-/// Returns whether some sample has one.
-fn warn_of_risk(problem: &Problem, probe: &Probe, samples: &[Judged]) -> Result<bool> {
+/// Warns of the first risk that a sample shows. If there is none, the probe is worth running on larger inputs too.
+fn probe_samples<'a>(problem: &Problem, builds: &'a Builds, samples: &[Judged]) -> Result<Option<Probe<'a>>> {
+    let probe = builds.probe.as_ref().map_err(Error::clone)?.prepare(problem)?;
     for Judged { sample, .. } in samples {
         let progress = Progress::start("checking overflow and memory");
         let risk = probe.risk_on_sample(sample)?;
@@ -77,9 +74,9 @@ fn warn_of_risk(problem: &Problem, probe: &Probe, samples: &[Judged]) -> Result<
             Risk::Memory { .. } => String::new(),
         };
         ui::warning(risk.describe(&format!("sample {}", sample.name)) + &hint);
-        return Ok(true);
+        return Ok(None);
     }
-    Ok(false)
+    Ok(Some(probe))
 }
 
 fn is_for_codeforces(problem: &Problem) -> bool {
