@@ -138,6 +138,15 @@ fn namesakes_from_another_judge_get_a_crate_each() {
 }
 
 #[test]
+fn problems_are_saved_in_the_order_that_they_are_sent() {
+    let scratch = Scratch::with_usual_profile(WORKSPACE);
+    let page = |contest| format!("https://codeforces.com/contest/{contest}/problem/A");
+    let log = click(&scratch, &Vec::from_iter((1..=40).map(|contest| task(&page(contest), "A. Next", &[]))));
+    let created: Vec<_> = log.lines().filter_map(|line| line.strip_prefix("created ")?.split(' ').next()).collect();
+    assert_eq!(created, Vec::from_iter((1..=40).map(|contest| format!("cf{contest}a"))));
+}
+
+#[test]
 fn web_pages_and_bad_requests_are_refused_and_the_listener_goes_on() {
     let scratch = Scratch::with_usual_profile(WORKSPACE);
     let mut listener = scratch.serve_in("", &["listen"]);
