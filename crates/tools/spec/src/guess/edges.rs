@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::formula::{FieldId, Formula};
 use super::table::{Cell, Kind, Role, Table};
+use crate::components::Components;
 
 #[derive(Clone, Copy)]
 pub enum Edges {
@@ -188,17 +189,8 @@ impl Graph {
         if self.edges.len() + 1 < self.vertices {
             return false;
         }
-        let mut neighbours = vec![Vec::new(); self.vertices];
-        for &(u, v) in &self.edges {
-            neighbours[u].push(v);
-            neighbours[v].push(u);
-        }
-        let mut is_reached = vec![false; self.vertices];
-        let mut pending = vec![0];
-        while let Some(vertex) = pending.pop() {
-            is_reached[vertex] = true;
-            pending.append(&mut neighbours[vertex]);
-        }
-        is_reached.iter().all(|&is_reached| is_reached)
+        let mut components = Components::new(self.vertices);
+        let joins = self.edges.iter().filter(|&&(u, v)| components.join(u, v)).count();
+        joins + 1 == self.vertices
     }
 }

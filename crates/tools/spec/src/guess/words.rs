@@ -21,7 +21,8 @@ const THINGS: &str = "#*@";
 pub fn kind(table: &Table, field: &Field) -> Kind {
     let length = if field.array.is_none() { given_length(table, field) } else { None };
     if field.tokens().all(|token| token.integer.is_some()) {
-        let is_binary = field.tokens().all(|token| token.text.bytes().all(|digit| b"01".contains(&digit)));
+        let digits: BTreeSet<_> = field.tokens().flat_map(|token| token.text.bytes()).collect();
+        let is_binary = digits.iter().all(|digit| b"01".contains(digit));
         let lengths = lengths(field);
         let longest = lengths.last().copied().unwrap_or(0);
         let least_length = if field.cells.len() >= 3 && !lengths.contains(&1) { 3 } else { 4 };
@@ -31,7 +32,6 @@ pub fn kind(table: &Table, field: &Field) -> Kind {
         let is_alone = table.tokens(field.cells[0].row).len() == 1;
         let is_telling = lengths.len() > 2 || (is_alone && (lengths.len() > 1 || is_binary || longest >= 5));
         let follows_length = length.is_some() && longest >= 3 && is_telling;
-        let digits: BTreeSet<_> = field.tokens().flat_map(|token| token.text.bytes()).collect();
         let has_few_digits = is_alone && digits.len() <= 3 && !digits.contains(&b'0') && longest >= 6;
         let is_word = field.array.is_none() && (is_long_binary || follows_length || has_few_digits);
         return if is_word { Kind::Word(length) } else { Kind::Integer };
