@@ -37,7 +37,10 @@ impl Scanner<'_, '_> {
                 }
                 self.position(name, call)
             }
-            "env" => format!("{:?}", constants::evaluate(self.index, written, krate)?),
+            "env" => {
+                let variable = constants::evaluate(self.index, &arguments, krate)?;
+                format!("{:?}", constants::variable(self.index, call.path.last(), &variable, krate)?)
+            }
             "option_env" => self.optional_variable(call, &arguments)?,
             "include_str" | "include_bytes" => self.included_literal(name, call)?,
             "include" => return self.include_expression(call, written),
