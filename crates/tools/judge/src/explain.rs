@@ -1,6 +1,7 @@
 //! Saying in one line why a run ended badly, and whether the machine is to blame.
 
 use crate::process::{STACK_BYTES, describe_exit, is_memory_limited, stack_limit};
+use crate::toolchain::{DISK_IS_FULL, FILE_IS_TOO_LARGE};
 use crate::watch::{Ending, Limits};
 use crate::{Error, Verdict, excerpt};
 
@@ -44,11 +45,8 @@ pub fn fault_of_machine(ending: &Ending) -> Option<Error> {
         let help = "open a new terminal, and do not set `ulimit -v` or `ulimit -d` in it";
         return Some(Error::new("the solution could not allocate memory, but this shell limits memory", help));
     }
-    // Unix words them one way, and Windows another. The signal comes when a file reaches `ulimit -f`.
-    const CANNOT_WRITE: [&str; 5] =
-        ["No space left on device", "Disk quota exceeded", "File too large", "(os error 112)", "SIGXFSZ"];
     let said = format!("{stderr}{}", ending.status.map(describe_exit).unwrap_or_default());
-    let cause = CANNOT_WRITE.into_iter().find(|cause| said.contains(cause))?;
+    let cause = DISK_IS_FULL.iter().chain(FILE_IS_TOO_LARGE).find(|&cause| said.contains(cause))?;
     Some(Error::new(
         format!("the solution cannot write its output: {cause}"),
         "free some disk space, or raise `ulimit -f`; the solution is not at fault",

@@ -1,5 +1,12 @@
 //! Telling a fault of the machine from a fault of the code, in what a compiler said.
 
+/// How Unix and Windows say that the disk is full.
+pub const DISK_IS_FULL: &[&str] =
+    &["No space left on device", "Disk quota exceeded", "not enough space on the disk", "(os error 112)"];
+
+/// How Unix says that a file reached `ulimit -f`: as an error, as a signal, or in a shell's words.
+pub const FILE_IS_TOO_LARGE: &[&str] = &["File too large", "SIGXFSZ", "File size limit exceeded"];
+
 const INSTALL_A_LINKER: &str = if cfg!(windows) {
     "install the Visual Studio C++ Build Tools, which have the linker"
 } else if cfg!(target_os = "macos") {
@@ -14,9 +21,9 @@ pub fn remedy(errors: &str) -> Option<&'static str> {
     let is_message =
         |line: &&str| !line.trim_start().trim_start_matches(char::is_numeric).trim_start().starts_with('|');
     let says = |words: &[&str]| errors.lines().filter(is_message).any(|line| words.iter().any(|it| line.contains(it)));
-    if says(&["No space left on device", "Disk quota exceeded", "not enough space on the disk", "(os error 112)"]) {
+    if says(DISK_IS_FULL) {
         Some("free some disk space, as `cargo clean` does")
-    } else if says(&["File too large", "SIGXFSZ", "File size limit exceeded"]) {
+    } else if says(FILE_IS_TOO_LARGE) {
         Some("raise the limit on the size of a file (`ulimit -f`)")
     } else if says(&["dlltool"]) {
         Some("run `rustup default stable-msvc`, or install MinGW's binutils and put its dlltool on the PATH")
