@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use cfkit_spec::{Small, Spec, guess};
+use cfkit_infer::guess;
+use cfkit_spec::{Small, Spec};
 
 use crate::table::{self, milliseconds};
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use cfkit_judge::{Sample, Settings, tidy};
-use cfkit_stress::engine::{SPEC_FILE, SpecFile};
+use cfkit_stress::engine::{SPEC_FILE, SpecFile, is_saved_by_stress};
 
 use crate::error::{Error, Result};
 use crate::problem::Problem;
@@ -42,11 +42,13 @@ pub fn check_samples(problem: &Problem, file: &SpecFile) -> Result<usize> {
 
 pub fn guess(problem: &Problem) -> Result<SpecFile> {
     let samples = problem.samples()?;
+    let own = samples.iter().filter(|sample| !is_saved_by_stress(sample));
+    let inputs: Vec<&[u8]> = own.map(|sample| &sample.input[..]).collect();
     let lack = if problem.settings().is_ok_and(|settings| settings.interactive) {
         "the samples of an interactive problem do not show what its interactor reads"
     } else if samples.is_empty() {
         "no samples to guess one from"
-    } else if let Some(guess) = SpecFile::guess(&samples) {
+    } else if let Some(guess) = cfkit_infer::guess(&inputs).and_then(SpecFile::of_guess) {
         return Ok(guess);
     } else {
         "its samples do not settle one"

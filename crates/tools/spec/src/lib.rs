@@ -19,7 +19,6 @@ mod error;
 mod expr;
 mod fingerprint;
 mod generate;
-mod guess;
 mod letters;
 mod list;
 mod parse;
@@ -34,9 +33,10 @@ mod token;
 mod tree;
 mod write;
 
+pub use components::Components;
 pub use error::{Invalid, Refusal, SyntaxError};
 pub use generate::{Shape, Small};
-pub use guess::guess;
+
 pub use shrink::{Candidate, Outcome};
 #[doc(hidden)]
 pub use sources::SOURCES;

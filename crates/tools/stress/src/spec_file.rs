@@ -28,10 +28,7 @@ impl SpecFile {
         }
     }
 
-    /// `None` if the samples do not settle it.
-    pub fn guess(samples: &[Sample]) -> Option<Self> {
-        let own = samples.iter().filter(|sample| !is_saved_by_stress(sample));
-        let lines = cfkit_spec::guess(&Vec::from_iter(own.map(|sample| &sample.input[..])))?;
+    pub fn of_guess(lines: String) -> Option<Self> {
         Self::parse(format!("{}\n{lines}", heading_of_guess(&lines)), "the guessed spec".to_owned()).ok()
     }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::formula::{FieldId, Formula};
 use super::table::{Cell, Kind, Role, Table};
-use crate::components::Components;
+use cfkit_spec::Components;
 
 #[derive(Clone, Copy)]
 pub enum Edges {

@@ -1,6 +1,7 @@
 //! What holds of a guess whatever the samples are.
 
-use cfkit_spec::{Small, Spec, guess};
+use cfkit_infer::guess;
+use cfkit_spec::{Small, Spec};
 
 /// Xorshift, seeded.
 struct Random(u64);

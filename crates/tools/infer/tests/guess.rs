@@ -1,6 +1,7 @@
 //! What is guessed for each kind of layout. In a sample `/` stands for a line break, and in a spec `;` does.
 
-use cfkit_spec::{Small, Spec, guess};
+use cfkit_infer::guess;
+use cfkit_spec::{Small, Spec};
 
 fn guess_from(samples: &[&str]) -> Option<String> {
     let samples: Vec<_> = samples.iter().map(|sample| sample.replace('/', "\n") + "\n").collect();

@@ -23,7 +23,7 @@ use self::samples::Samples;
 use self::search::Layout;
 use self::table::Table;
 use self::text::Conditions;
-use crate::{Small, Spec};
+use cfkit_spec::{Small, Spec};
 
 /// How many inputs a guess must be able to give.
 const TRIAL_INPUTS: u64 = 6;
@@ -31,7 +31,7 @@ const TRIAL_INPUTS: u64 = 6;
 /// The text of a spec that accepts all of `samples`, or `None` if they do not settle one.
 ///
 /// ```
-/// let guess = cfkit_spec::guess(&[b"3\n1 2\n3 1\n", b"5\n1 2\n2 3\n5 2\n1 4\n"]);
+/// let guess = cfkit_infer::guess(&[b"3\n1 2\n3 1\n", b"5\n1 2\n2 3\n5 2\n1 4\n"]);
 /// assert_eq!(guess.as_deref(), Some("n:3..8\ntree(n)\n"));
 /// ```
 pub fn guess(samples: &[&[u8]]) -> Option<String> {
