@@ -14,6 +14,8 @@ pub enum Expr {
     Field(Name),
     Element(Name, Box<Expr>),
     Summary(Summary, Name),
+    /// How many elements have this value.
+    Count(Name, Box<Expr>),
     Abs(Box<Expr>),
     Binary(Op, Box<Expr>, Box<Expr>),
 }
@@ -100,12 +102,25 @@ impl Expr {
             Self::Place => Ok(place),
             Self::Element(name, index) => state.element(name.slot, index.value(state, place)?),
             Self::Summary(summary, name) => state.summary(name.slot, *summary),
+            Self::Count(name, value) => state.count(name.slot, value.value(state, place)?),
             Self::Abs(inner) => inner.value(state, place)?.checked_abs().ok_or(Undefined::Overflow),
             Self::Binary(op, left, right) => match (op, left.value(state, place)?) {
                 (Op::And, 0) => Ok(0),
                 (Op::Or, left) if left != 0 => Ok(1),
                 (_, left) => op.apply(left, right.value(state, place)?),
             },
+        }
+    }
+
+    /// Whether the condition of an `each` holds at a place. A part between `&&` holds if it names an element that does
+    /// not exist, so that `a[i]!=a[i-1]` asks nothing of the first.
+    pub fn holds_for_element(&self, state: &State, place: i128) -> Result<bool, Undefined> {
+        if let Self::Binary(Op::And, left, right) = self {
+            return Ok(left.holds_for_element(state, place)? && right.holds_for_element(state, place)?);
+        }
+        match self.value(state, place) {
+            Err(Undefined::NoSuchElement) => Ok(true),
+            value => Ok(value? != 0),
         }
     }
 
@@ -130,6 +145,13 @@ impl Expr {
         lists
     }
 
+    /// Whether it has a `count` of this list.
+    pub fn counts_in(&self, list: FieldId) -> bool {
+        let mut counts = false;
+        self.visit(&mut |part| counts |= matches!(part, Self::Count(name, _) if name.field == list));
+        counts
+    }
+
     pub fn uses(&self, field: FieldId) -> bool {
         let mut is_used = false;
         self.visit(&mut |part| is_used |= part.field() == Some(field));
@@ -147,6 +169,7 @@ impl Expr {
         match self {
             Self::Place => Self::Number(1),
             Self::Element(name, index) => Self::Element(*name, Box::new(index.at_first_place())),
+            Self::Count(name, value) => Self::Count(*name, Box::new(value.at_first_place())),
             Self::Abs(inner) => Self::Abs(Box::new(inner.at_first_place())),
             Self::Binary(op, left, right) => left.at_first_place().join(*op, right.at_first_place()),
             _ => self.clone(),
@@ -155,7 +178,9 @@ impl Expr {
 
     fn field(&self) -> Option<FieldId> {
         match self {
-            Self::Field(name) | Self::Summary(_, name) | Self::Element(name, _) => Some(name.field),
+            Self::Field(name) | Self::Summary(_, name) | Self::Element(name, _) | Self::Count(name, _) => {
+                Some(name.field)
+            }
             _ => None,
         }
     }
@@ -163,7 +188,7 @@ impl Expr {
     fn visit(&self, visitor: &mut impl FnMut(&Self)) {
         visitor(self);
         match self {
-            Self::Element(_, inner) | Self::Abs(inner) => inner.visit(visitor),
+            Self::Element(_, inner) | Self::Count(_, inner) | Self::Abs(inner) => inner.visit(visitor),
             Self::Binary(_, left, right) => {
                 left.visit(visitor);
                 right.visit(visitor);

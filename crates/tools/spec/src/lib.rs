@@ -22,6 +22,7 @@ mod generate;
 mod letters;
 mod list;
 mod parse;
+mod primes;
 mod random;
 mod read;
 mod shrink;

@@ -54,9 +54,18 @@ impl List {
     }
 
     pub fn has_repeats(&self) -> bool {
+        with_vec!(self.sorted(), vec => vec.windows(2).any(|pair| pair[0] == pair[1]))
+    }
+
+    pub fn sorted(&self) -> Self {
         let mut sorted = self.clone();
         sorted.sort();
-        with_vec!(sorted, vec => vec.windows(2).any(|pair| pair[0] == pair[1]))
+        sorted
+    }
+
+    /// How many elements of a sorted list have this value.
+    pub fn count_in_sorted(&self, value: i128) -> usize {
+        with_vec!(self, vec => count_in_sorted(vec, value))
     }
 
     #[inline]
@@ -94,6 +103,10 @@ impl List {
 
 fn push_if_it_fits<T: TryFrom<i128>>(vec: &mut Vec<T>, value: i128) -> bool {
     T::try_from(value).map(|value| vec.push(value)).is_ok()
+}
+
+fn count_in_sorted<T: Copy + Into<i128>>(sorted: &[T], value: i128) -> usize {
+    sorted.partition_point(|it| (*it).into() <= value) - sorted.partition_point(|it| (*it).into() < value)
 }
 
 impl Default for List {

@@ -4,13 +4,14 @@ mod cursor;
 mod domain;
 mod expr;
 mod field;
+mod graph;
 mod scope;
 
 use self::cursor::Cursor;
 use self::scope::Scope;
 use crate::error::SyntaxError;
-use crate::expr::{Expr, Op, Summary};
-use crate::syntax::{Budget, Condition, FieldId, Graph, Item, Key, Line, Repeat, RepeatKind, Syntax, own_fields};
+use crate::expr::{Expr, Summary};
+use crate::syntax::{Budget, Condition, FieldId, Item, Key, Line, Repeat, RepeatKind, Syntax, own_fields};
 
 type Parsed<T> = Result<T, Box<SyntaxError>>;
 
@@ -97,6 +98,8 @@ impl Parser<'_> {
                 items.push(Item::Repeat(self.repeat()?));
             } else if self.cursor.sees("tree(") || self.cursor.sees("graph(") {
                 items.push(Item::Repeat(self.edges()?));
+            } else if self.cursor.sees("parents(") {
+                items.push(Item::Line(self.parents()?));
             } else if self.cursor.sees("sum(") {
                 self.budget()?;
             } else {
@@ -123,21 +126,23 @@ impl Parser<'_> {
                 if fields.is_empty() {
                     return self.cursor.fail("this condition has no line", "move it to the end of the line before");
                 }
-                return Ok(Line { fields, condition: Some(self.condition()?) });
+                return Ok(Line { fields, condition: Some(self.condition("if")?) });
             }
-            if self.cursor.sees_repetition() || ["tree(", "graph(", "sum("].iter().any(|it| self.cursor.sees(it)) {
+            let starts_line = ["tree(", "graph(", "parents(", "sum("].iter().any(|it| self.cursor.sees(it));
+            if starts_line || self.cursor.sees_repetition() {
                 return self.cursor.fail("this needs a line of its own", "start a new line here, or write `;`");
             }
             fields.extend(self.fields()?);
         }
     }
 
-    fn condition(&mut self) -> Parsed<Condition> {
+    /// It ends its line, but an `if` may follow an `each`.
+    fn condition(&mut self, keyword: &str) -> Parsed<Condition> {
         let start = self.cursor.position();
-        self.cursor.eat("if");
+        self.cursor.eat(keyword);
         let expr = self.spaced_expr()?;
         self.cursor.skip_spaces();
-        if !self.cursor.at_line_end() {
+        if !(self.cursor.at_line_end() || keyword == "each" && self.cursor.word() == "if") {
             let help = "a condition ends its line, and compares with `== != < <= > >=`, joined by `&&` or `||`";
             return self.cursor.unexpected("the end of the line", help);
         }
@@ -222,65 +227,12 @@ impl Parser<'_> {
         Ok(Key { number, slots, applies, text: self.cursor.since(start) })
     }
 
-    /// `tree(n)` or `graph(n,m)`, and the rest of its line.
-    fn edges(&mut self) -> Parsed<Repeat> {
-        const HELP: &str = "write `tree(n)`, or `graph(n,m)` for n vertices and m edges";
-        let is_tree = self.cursor.eat("tree(");
-        if !is_tree {
-            self.cursor.eat("graph(");
-        }
-        let start = self.cursor.position();
-        let vertices = self.spaced_expr()?;
-        if vertices.uses_place() {
-            return self.cursor.fail_at(start, "`i` cannot count vertices", "use a field, as in `n:1..100; tree(n)`");
-        }
-        let limits = format!("1..{}", self.cursor.since(start));
-        let count = if is_tree {
-            vertices.clone().join(Op::Subtract, Expr::Number(1))
-        } else {
-            self.cursor.expect(",", HELP)?;
-            self.spaced_expr()?
-        };
-        self.cursor.expect(")", HELP)?;
-
-        let mut graph = Graph { vertices, connected: is_tree, directed: false, acyclic: is_tree };
-        loop {
-            self.cursor.skip_spaces();
-            let word = self.cursor.word();
-            match word {
-                "connected" => graph.connected = true,
-                "directed" => graph.directed = true,
-                "acyclic" => graph.acyclic = true,
-                _ => break,
-            }
-            if is_tree {
-                return self.cursor.fail(format!("`{word}` cannot follow a tree"), "remove it, or use `graph(n,m)`");
-            }
-            self.cursor.eat(word);
-        }
-
-        let first_field = self.syntax.fields.len();
-        let ends = vec![self.vertex("u", &graph.vertices, &limits), self.vertex("v", &graph.vertices, &limits)];
-        let had_place = std::mem::replace(&mut self.has_place, true);
-        let line = self.line(ends)?;
-        self.has_place = had_place;
-        Ok(Repeat {
-            number: self.number_repeat(),
-            count,
-            alternatives: vec![vec![Item::Line(line)]],
-            keys: Vec::new(),
-            kind: RepeatKind::Edges(graph),
-            fields: first_field..self.syntax.fields.len(),
-            line: self.cursor.line(),
-        })
-    }
-
     fn budget(&mut self) -> Parsed<()> {
         const HELP: &str = "write a budget as in `sum(n)<=2e5`; other conditions follow `if` at the end of a line";
         let start = self.cursor.position();
         self.cursor.eat("sum(");
         let had_place = std::mem::replace(&mut self.has_place, false);
-        let term = match self.lone_list() {
+        let term = match self.list_before(")") {
             Some(list) if self.syntax[list.field].is_letters() => {
                 let name = &self.syntax[list.field].name;
                 let help = format!("to limit the total length, write `sum(len({name}))`");

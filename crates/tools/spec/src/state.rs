@@ -34,6 +34,7 @@ struct BoundList {
     sum: OnceCell<Option<i128>>,
     min: OnceCell<Option<i128>>,
     max: OnceCell<Option<i128>>,
+    sorted: OnceCell<List>,
 }
 
 impl State {
@@ -144,6 +145,14 @@ impl State {
         match self.bound_list(slot) {
             Some(list) => list.summary(summary),
             None => self.number(slot).map(|number| if summary == Summary::Len { 1 } else { number }),
+        }
+    }
+
+    /// How many elements have this value.
+    pub fn count(&self, slot: Slot, value: i128) -> Result<i128, Undefined> {
+        match self.bound_list(slot) {
+            Some(list) => Ok(list.sorted.get_or_init(|| list.values.sorted()).count_in_sorted(value) as i128),
+            None => self.number(slot).map(|number| (number == value).into()),
         }
     }
 

@@ -37,7 +37,7 @@ pub struct Line {
     pub condition: Option<Condition>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Condition {
     pub expr: Expr,
     /// In backticks.
@@ -71,6 +71,8 @@ pub enum RepeatKind {
 #[derive(Debug)]
 pub struct Graph {
     pub vertices: Expr,
+    /// The number of the first vertex.
+    pub first: i128,
     pub connected: bool,
     pub directed: bool,
     pub acyclic: bool,
@@ -102,6 +104,11 @@ pub struct Field {
     pub sorted: bool,
     pub distinct: bool,
     pub balanced: bool,
+    pub prime: bool,
+    /// If it lists the parents of all the other vertices of a tree, the number of the root.
+    pub root: Option<i128>,
+    /// What each element must meet, with `i` for its place.
+    pub each: Option<Condition>,
     /// Whether each element of this list has limits of its own.
     pub varies_by_place: bool,
     /// Whether an expression or a `distinct` of lines may look at it.
@@ -242,6 +249,11 @@ impl Field {
 
     pub fn is_letters(&self) -> bool {
         self.domain.kind == Kind::Letters
+    }
+
+    /// Whether its elements must fit one another, and not only their limits.
+    pub fn relates_elements(&self) -> bool {
+        self.sorted || self.distinct || self.balanced || self.root.is_some() || self.each.is_some()
     }
 
     /// The value that it always has, as a fixed token does.

@@ -7,10 +7,10 @@ use crate::allowed::{Allowed, Span};
 use crate::expr::{Expr, Op};
 use crate::fingerprint::Tuple;
 use crate::state::State;
-use crate::syntax::{FieldId, Item, Length, Syntax};
+use crate::syntax::{Field, FieldId, Item, Length, Syntax};
 use crate::taken::Taken;
-use crate::token;
 use crate::tree::{Node, Values};
+use crate::{primes, token};
 
 /// How many elements a list may gain. One that needs more makes no smaller input.
 const MAX_PADDING: usize = 16;
@@ -78,14 +78,18 @@ impl Writer<'_> {
     fn single(&mut self, id: FieldId, wanted: i128, place: i128) -> Option<i128> {
         let field = &self.syntax[id];
         self.allowed.fill(&field.domain, &self.state, place).ok()?;
-        let Some(relation) = field.relation else { return self.allowed.nearest(wanted) };
+        let Some(relation) = field.relation else { return self.nearest(field, wanted) };
         let previous = self.state.number(self.syntax[FieldId(id.0 - 1)].slot).ok()?;
         self.allowed.narrow(Span::after(previous, relation));
-        let near = self.allowed.nearest(wanted)?;
+        let near = self.nearest(field, wanted)?;
         let others = [near, near.saturating_sub(1), near.saturating_add(1)];
         others
             .into_iter()
             .find(|value| self.allowed.contains(*value) && (relation != Op::NotEqual || *value != previous))
+    }
+
+    fn nearest(&self, field: &Field, wanted: i128) -> Option<i128> {
+        if field.prime { primes::near(wanted, &self.allowed) } else { self.allowed.nearest(wanted) }
     }
 
     fn list(&mut self, node: &Values, length: usize) -> Option<Vec<i128>> {
@@ -101,7 +105,7 @@ impl Writer<'_> {
             if place == 1 || varies {
                 self.allowed.fill(&field.domain, &self.state, place).ok()?;
             }
-            *value = self.allowed.nearest(*value)?;
+            *value = self.nearest(field, *value)?;
             if field.distinct {
                 *value = taken.free(Tuple::of(*value), &self.allowed)?;
                 taken.insert(Tuple::of(*value));

@@ -63,7 +63,7 @@ fn every_spec_gives_every_shape() {
 #[test]
 fn a_connected_graph_is_simple_and_connected() {
     let spec = "n:1..40 m:0..200; graph(n,m) connected w:1..5";
-    for input in smalls(spec).into_iter().chain(full_sizes(spec)) {
+    for input in of_every_size(spec) {
         let (&[n, m], edges) = (&input[0][..], &input[1..]) else { panic!("{input:?}") };
         let pairs: HashSet<_> = edges.iter().map(|edge| (edge[0].min(edge[1]), edge[0].max(edge[1]))).collect();
         assert!(pairs.len() as i64 == m && edges.len() == pairs.len(), "{input:?}");
@@ -76,6 +76,45 @@ fn a_connected_graph_is_simple_and_connected() {
         }
         assert_eq!(reached.len() as i64, n, "{input:?}");
     }
+}
+
+fn of_every_size(spec: &str) -> impl Iterator<Item = Vec<Vec<i64>>> {
+    smalls(spec).into_iter().chain(full_sizes(spec))
+}
+
+#[test]
+fn primes_have_no_divisor() {
+    let is_prime = |p: i64| p > 1 && (2..=p.isqrt()).all(|divisor| p % divisor != 0);
+    for input in of_every_size("n:1..168 p:0..1e9 prime; a[n]:1..1000 prime distinct") {
+        assert!(is_prime(input[0][1]) && input[1].iter().all(|p| is_prime(*p)), "{input:?}");
+        assert_eq!(input[1].iter().collect::<HashSet<_>>().len() as i64, input[0][0]);
+    }
+    assert_eq!(full_sizes("n:1..168 p:0..1e9 prime; a[n]:1..1000 prime distinct")[0][0], [168, 999_999_937]);
+}
+
+#[test]
+fn parents_lead_to_the_root_in_many_shapes() {
+    let mut heights = HashSet::new();
+    let mut has_later_parent = false;
+    for input in of_every_size("n:1..50; parents(n) from 0") {
+        let (n, parents) = (input[0][0] as usize, &input[1]);
+        let ancestors = |from| std::iter::successors(Some(from), |&v| (v > 0).then(|| parents[v - 1] as usize));
+        let height = (0..n).map(|vertex| ancestors(vertex).take(99).count()).max().unwrap();
+        assert!(height <= n && parents.len() == n - 1, "{input:?}");
+        heights.insert((n, height));
+        has_later_parent |= parents.iter().zip(1..).any(|(parent, child)| *parent > child);
+    }
+    assert!(has_later_parent && heights.contains(&(50, 2)) && heights.contains(&(50, 50)), "{heights:?}");
+}
+
+#[test]
+fn counts_and_conditions_on_elements_hold() {
+    for input in of_every_size("n:1..500 k:0..n; a[n]:0..3 if count(a,2)==k; p[n]:1..n distinct each p[i]!=i") {
+        assert_eq!(input[1].iter().filter(|value| **value == 2).count() as i64, input[0][1], "{input:?}");
+        assert!(input[2].iter().zip(1..).all(|(value, place)| *value != place), "{input:?}");
+    }
+    let inputs = smalls("a[9]:0..1 if count(a,1)==1");
+    assert!((0..9).all(|place| inputs.iter().filter(|input| input[0][place] == 1).count() > 10));
 }
 
 #[test]

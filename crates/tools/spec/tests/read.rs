@@ -107,6 +107,27 @@ const CASES: &[[&str; 4]] = &[
         "line 3: this line goes over `sum(n*m)<=9`; the whole input has 11",
     ],
     ["2{x:-9..9}; sum(x)<=0", "5/-5", "5/-4", "line 1: this line goes over `sum(x)<=0`; the whole input has 1"],
+    ["p:1..1e18 prime", "999999999999999989", "3215031751", "line 1: `p` is 3215031751, but must be a prime"],
+    ["a[2]:-9..9 prime sorted", "2 7", "1 2", "line 1: `a[1]` is 1, but must be a prime"],
+    ["parents(4)", "4 1 3", "4 1 2", "line 1: the parent of 4 is 2, which closes a cycle"],
+    ["parents(3) from 0", "2 0", "0 2", "line 1: the parent of 2 is 2, which closes a cycle"],
+    ["n:1..9; parents(n)", "1", "2/3", "line 2: `parents[1]` is 3, but must be in 1..n, which is 1..2 here"],
+    ["n:3; tree(n) from 0", "3/0 1/2 0", "3/1 2/3 1", "line 3: `u` is 3, but must be in 0..n-1, which is 0..2 here"],
+    ["graph(3,2) from 0 connected", "0 1/2 1", "0 1/1 0", "line 2: the edge 1 0 is there twice"],
+    ["s[3]:[.#] if count(s,'#')==2", "#.#", "###", "line 1: the condition `if count(s,'#')==2` does not hold"],
+    ["a[3]:0..9; count(a,a[1]){0}", "7 1 7/0/0", "7 7 7/0/0", "line 3: the input ends before `0`"],
+    [
+        "a[3]:1..3 each a[i]!=i",
+        "2 3 1",
+        "3 2 1",
+        "line 1: `a[2]` is 2, and there the condition `each a[i]!=i` does not hold",
+    ],
+    [
+        "s[3]:[a-c] each s[i]!=s[i-1] && s[i]!='c'",
+        "aba",
+        "cab",
+        "line 1: `s[1]` is c, and there the condition `each s[i]!=s[i-1] && s[i]!='c'` does not hold",
+    ],
     ["n:0..1e18; n{\"\"}", "3", "1000000000000", "line 1: line 1 of the spec asks for millions of empty lines"],
 ];
 
@@ -117,6 +138,21 @@ fn an_invalid_input_names_its_line_its_field_and_the_limit() {
         let check = |input: &str| spec.check(input.replace('/', "\n").as_bytes()).map_err(|error| error.to_string());
         assert_eq!(check(valid), Ok(()), "{text}");
         assert_eq!(check(invalid), Err(message.to_string()), "{text}");
+    }
+}
+
+#[test]
+fn a_field_may_be_named_like_a_word_of_the_notation() {
+    let cases = [
+        ("n:1..9 prime:1..9 each : 1..9", "4 6 8"),
+        ("a[2]:1..9 prime[2]:1..9 each,from:1..9", "4 4 6 6 1 1"),
+        ("a[2]:1..9 each != prime:1..9 if each<prime", "4 4 1 6"),
+        ("tree(2) from <= to:5..9", "1 2 5 6"),
+        ("parents,count:1..9; parents{x:1..count}; count{0}", "2 1 1 1 0"),
+        ("prime,each:1..9; prime{a[each]:1..prime}", "1 2 1 1"),
+    ];
+    for (text, input) in cases {
+        assert_eq!(Spec::parse(text).expect(text).check(input.as_bytes()), Ok(()), "{text}");
     }
 }
 

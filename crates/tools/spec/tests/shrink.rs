@@ -16,12 +16,20 @@ const ARRAY: &str = "n:1..2e5; a[n]:1..1e9";
 const TESTS: &str = "tests:1..1e4; n:1..2e5; a[n]:1..1e9; sum(n)<=2e5";
 const WEIGHTED: &str = "n:2..1e5 m:1..2e5; graph(n,m) connected w:1..1e9";
 
-const BUGS: [Bug; 9] = [
+const BUGS: [Bug; 12] = [
     Bug { name: "a sum overflows", spec: ARRAY, least: 4, shows: |it| it[1..].iter().sum::<i64>() > i32::MAX.into() },
     Bug { name: "the maximum is left from the last test", spec: TESTS, least: 5, shows: maximum_falls },
     Bug { name: "a vertex is settled when it is first seen", spec: WEIGHTED, least: 11, shows: has_detour_from_1 },
     Bug { name: "a tree of depth 3", spec: "n:1..2e5; tree(n)", least: 7, shows: is_deep },
     Bug { name: "a vertex with 3 children", spec: "n:2..2e5; p[n-1]:1..i", least: 4, shows: |it| has_triple(&it[1..]) },
+    Bug { name: "3 children in any order", spec: "n:2..2e5; parents(n)", least: 4, shows: |it| has_triple(&it[1..]) },
+    Bug { name: "3 edges at a vertex", spec: "n:2..2e5; tree(n) from 0", least: 7, shows: |it| has_triple(&it[1..]) },
+    Bug {
+        name: "a prime thrice",
+        spec: "n:1..2e5; a[n]:2..1e9 prime each a[i]!=a[i-1]",
+        least: 6,
+        shows: |it| has_triple(&it[1..]),
+    },
     Bug { name: "three that fall", spec: "n:1..2e5; p[n]:1..n distinct", least: 4, shows: has_falling_triple },
     Bug {
         name: "a query inside an updated range",

@@ -54,7 +54,7 @@ impl<'a> Generator<'a> {
         let used = vertices.min(2 * count + 2) as usize;
         let mut edges = self.numbered_edges(graph, used, count as usize);
         let gap = vertices / used.max(1) as i128;
-        let mut labels: List = (0..used as i128).map(|index| index * gap + 1).collect();
+        let mut labels: List = (0..used as i128).map(|index| index * gap + graph.first).collect();
         if !self.style.keeps_labels {
             labels.shuffle(&mut self.random);
             self.random.shuffle(&mut edges);
@@ -63,6 +63,19 @@ impl<'a> Generator<'a> {
             }
         }
         Ok(edges.as_flattened().iter().map(|end| labels.at(*end)).collect())
+    }
+
+    /// The parents of the `count` vertices after the root.
+    pub(super) fn parents(&mut self, root: i128, count: usize) -> List {
+        let mut labels: Vec<usize> = (0..=count).collect();
+        if !self.style.keeps_labels {
+            self.random.shuffle(&mut labels[1..]);
+        }
+        let mut parents = vec![0; count];
+        for vertex in 1..=count {
+            parents[labels[vertex] - 1] = labels[self.style.tree.parent(vertex, count + 1, &mut self.random)];
+        }
+        parents.into_iter().map(|parent| root + parent as i128).collect()
     }
 
     /// Edges on `0..vertices`. In an acyclic graph, each goes from a lower number to a higher one.

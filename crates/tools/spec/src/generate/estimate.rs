@@ -1,5 +1,7 @@
 //! Interval arithmetic: what an expression may come to, while some of its fields are still to be drawn.
 
+use std::collections::BTreeMap;
+
 use crate::allowed::Span;
 use crate::arithmetic::{divide, saturating_multiply};
 use crate::expr::{Expr, Name, Op, Summary};
@@ -27,6 +29,8 @@ pub struct Prefix {
     pub values: List,
     sum: i128,
     hull: Option<Span>,
+    /// How often it has each value, if some check asks.
+    counts: Option<BTreeMap<i128, i128>>,
 }
 
 #[derive(Clone, Copy)]
@@ -49,8 +53,15 @@ impl Outlook {
 }
 
 impl Prefix {
+    pub fn new(is_counted: bool) -> Self {
+        Self { counts: is_counted.then(BTreeMap::new), ..Self::default() }
+    }
+
     pub fn push(&mut self, value: i128) {
         self.values.push(value);
+        if let Some(counts) = &mut self.counts {
+            *counts.entry(value).or_default() += 1;
+        }
         self.sum = self.sum.saturating_add(value);
         self.hull = Some(self.hull.map_or(Span::only(value), |hull| hull.hull(Span::only(value))));
     }
@@ -106,6 +117,7 @@ impl Estimator<'_> {
             Expr::Place => self.place,
             Expr::Element(name, index) => self.element(name, self.span(index)),
             Expr::Summary(summary, name) => self.summary(name, *summary),
+            Expr::Count(name, value) => self.count(name, self.span(value)),
             Expr::Abs(inner) => {
                 let span = self.span(inner);
                 let high = span.low.saturating_abs().max(span.high.saturating_abs());
@@ -130,11 +142,35 @@ impl Estimator<'_> {
             return index.and_then(|index| self.state.element(name.slot, index).ok()).map_or(Span::ALL, Span::only);
         }
         match (self.started(name), index) {
+            (_, Some(index)) if !(1..=self.outlooks[name.field.0].length.high).contains(&index) => Span::ALL,
             (Some((prefix, next)), Some(index)) if index == prefix.values.len() as i128 + 1 => next,
             (Some((prefix, _)), Some(index)) if (1..=prefix.values.len() as i128).contains(&index) => {
                 Span::only(prefix.values.at(index as usize - 1))
             }
             _ => self.outlooks[name.field.0].value,
+        }
+    }
+
+    #[inline(never)]
+    fn count(&self, name: &Name, wanted: Span) -> Span {
+        let length = self.summary(name, Summary::Len);
+        let unknown = Span::new(0, length.high);
+        if wanted.low != wanted.high {
+            return unknown;
+        }
+        if self.is_known(name) {
+            return self.state.count(name.slot, wanted.low).map_or(unknown, Span::only);
+        }
+        let among = |elements, values| apply(Op::Multiply, elements, apply(Op::Equal, values, wanted));
+        let value = self.outlooks[name.field.0].value;
+        match self.started(name) {
+            Some((Prefix { values, counts: Some(counts), .. }, next)) => {
+                let so_far = Span::only(counts.get(&wanted.low).copied().unwrap_or(0));
+                let later = among(Span::only(length.low - values.len() as i128 - 1), value);
+                apply(Op::Add, so_far, apply(Op::Add, among(Span::only(1), next), later))
+            }
+            Some(_) => unknown,
+            None => among(length, value),
         }
     }
 

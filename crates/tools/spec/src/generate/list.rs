@@ -12,7 +12,7 @@ use crate::list::List;
 use crate::read::broken_property;
 use crate::syntax::{FieldId, Length};
 use crate::taken::Taken;
-use crate::token;
+use crate::{primes, token};
 
 impl<'a> Generator<'a> {
     pub(super) fn list(&mut self, id: FieldId, position: Position) -> Written<'a> {
@@ -23,19 +23,37 @@ impl<'a> Generator<'a> {
         let values = self.draw_list(id, position, length, &mut allowed)?;
         self.steps += values.len();
         let may_be_in_a_gap = self.scales_to_sum(id) && field.domain.ranges.len() > 1;
-        let may_be_broken = may_be_in_a_gap || field.varies_by_place && (field.sorted || field.distinct);
+        let may_be_broken = may_be_in_a_gap
+            || field.varies_by_place && (field.sorted || field.distinct)
+            || field.each.is_some()
+            || field.prime;
         self.state.suppose_list(field.slot, values);
         if may_be_broken || self.foresee(id, position, Suppose::Bound).is_err() {
             let repaired = self.repair(id, position, &mut allowed)?;
             if broken_property(field, &repaired).is_some() {
                 return Err(self.plan.no_value(id));
             }
-            self.state.suppose_list(field.slot, repaired);
-            self.foresee(id, position, Suppose::Bound)?;
+            if !self.spread_out(id, position, &repaired) {
+                self.state.suppose_list(field.slot, repaired);
+                self.foresee(id, position, Suppose::Bound)?;
+            }
         }
         self.state.confirm_list(field.slot);
         self.allowed = allowed;
         Ok(())
+    }
+
+    /// A repair for `count(s,'S')==1` leaves the `S` at one end. Returns whether a shuffle of the list does as well.
+    fn spread_out(&mut self, id: FieldId, position: Position, repaired: &List) -> bool {
+        let field = &self.syntax[id];
+        let has_order = field.sorted || field.balanced || field.varies_by_place || field.each.is_some();
+        if !self.plan.fields[id.0].is_counted || has_order || self.order(id) != Order::AsDrawn {
+            return false;
+        }
+        let mut shuffled = repaired.clone();
+        shuffled.shuffle(&mut self.random);
+        self.state.suppose_list(field.slot, shuffled);
+        self.foresee(id, position, Suppose::Bound).is_ok()
     }
 
     fn length(&mut self, id: FieldId, position: Position) -> Result<i128, Stuck<'a>> {
@@ -77,6 +95,9 @@ impl<'a> Generator<'a> {
         }
         if field.balanced {
             return self.brackets(id, length);
+        }
+        if let Some(root) = field.root {
+            return Ok(self.parents(root, length as usize));
         }
         let varies = field.varies_by_place;
         let mut values = match allowed.spans() {
@@ -159,7 +180,11 @@ impl<'a> Generator<'a> {
             ranks = self.scaled(id, position, &ranks, &limits).unwrap_or(ranks);
         }
         ranks.sort();
-        Ok(ranks.iter().zip(0..).map(|(rank, index)| allowed.nth(rank + index)).collect())
+        let values = ranks.iter().zip(0..).map(|(rank, index)| allowed.nth(rank + index));
+        if self.syntax[id].prime {
+            return primes::distinct_near(values, allowed).map(List::from_iter).ok_or(self.plan.no_value(id));
+        }
+        Ok(values.collect())
     }
 
     fn brackets(&mut self, id: FieldId, length: i128) -> Result<List, Stuck<'a>> {
@@ -188,7 +213,7 @@ impl<'a> Generator<'a> {
         let no_value = self.plan.no_value(id);
         let drawn = self.state.list(field.slot).ok_or(no_value)?.clone();
         let length = Span::only(drawn.len() as i128);
-        let mut prefix = Prefix::default();
+        let mut prefix = Prefix::new(self.plan.fields[id.0].is_counted);
         let mut taken = Taken::default();
         for (wanted, place) in drawn.iter().zip(1..) {
             let own_hull = self.allow(id, place, allowed)?;
@@ -197,10 +222,11 @@ impl<'a> Generator<'a> {
                 allowed.narrow(Span::new(previous, i128::MAX));
             }
             let hull = allowed.hull().ok_or(no_value)?;
-            let wanted =
-                allowed.nearest(wanted).and_then(|wanted| taken.free(Tuple::of(wanted), allowed)).ok_or(no_value)?;
+            let wanted = if field.prime { primes::near(wanted, allowed) } else { allowed.nearest(wanted) };
+            let wanted = wanted.and_then(|wanted| taken.free(Tuple::of(wanted), allowed)).ok_or(no_value)?;
+            let is_ruled_out = |value| taken.contains(Tuple::of(value)) || field.prime && !primes::is_prime(value);
             let value = self.nearest(id, wanted, hull, |this, next| {
-                if !allowed.overlaps(next) || next.low == next.high && taken.contains(Tuple::of(next.low)) {
+                if !allowed.overlaps(next) || next.low == next.high && is_ruled_out(next.low) {
                     return Err(no_value);
                 }
                 let value = if field.sorted { Span::new(next.low, any_value.high) } else { any_value };

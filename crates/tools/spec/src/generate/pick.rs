@@ -7,6 +7,7 @@ use super::{Generator, Goal, Stuck, Written};
 use crate::allowed::{Allowed, Span};
 use crate::arithmetic::{divide, saturating_multiply};
 use crate::expr::{Expr, Op};
+use crate::primes;
 use crate::syntax::{FieldId, Key, Repeat};
 
 /// How many spans one search may look at.
@@ -46,6 +47,10 @@ impl<'a> Generator<'a> {
         let excluded = self.narrow_by_relations(id, allowed);
         let hull = allowed.hull().ok_or(no_value)?;
         let mut wanted = self.wanted_value(id, allowed, position);
+        let is_prime = self.syntax[id].prime;
+        if is_prime {
+            wanted = primes::near(wanted, allowed).ok_or(no_value)?;
+        }
         let key = self.key_to_keep(id).map(|key| (key.number, self.state.key_with(key, wanted)));
         if let Some((number, tuple)) = key {
             let free = |from| self.taken[number].free(tuple.ending_in(from), allowed).ok_or(no_value);
@@ -54,7 +59,7 @@ impl<'a> Generator<'a> {
                 wanted = free(wanted.saturating_add(1))?;
             }
         }
-        if self.plan.fields[id.0].checks.is_empty() && Some(wanted) != excluded {
+        if self.plan.fields[id.0].checks.is_empty() && Some(wanted) != excluded && !is_prime {
             return Ok(wanted);
         }
         // Among many lines, a search would walk through long runs of used values. Another draw is quicker.
@@ -62,7 +67,9 @@ impl<'a> Generator<'a> {
         self.nearest(id, wanted, hull, |this, span| {
             let is_taken =
                 |value| key.is_some_and(|(number, tuple)| this.taken[number].contains(tuple.ending_in(value)));
-            if !allowed.overlaps(span) || span.low == span.high && (Some(span.low) == excluded || is_taken(span.low)) {
+            let is_ruled_out =
+                |value| Some(value) == excluded || is_taken(value) || is_prime && !primes::is_prime(value);
+            if !allowed.overlaps(span) || span.low == span.high && is_ruled_out(span.low) {
                 return Err(no_value);
             }
             this.foresee(id, position, Suppose::Field(Outlook::single(span)))
@@ -164,6 +171,12 @@ impl<'a> Generator<'a> {
                 Test::Holds(condition) => {
                     Estimator { place: Span::only(position.place), ..estimator }.may_hold(condition)
                 }
+                // The element before it may have asked something of this one.
+                Test::Each(condition) => started.is_none_or(|(prefix, _)| {
+                    let place = prefix.values.len() as i128 + 1;
+                    let holds_at = |place| Estimator { place: Span::only(place), ..estimator }.may_hold(condition);
+                    holds_at(place) && (place == 1 || holds_at(place - 1))
+                }),
                 Test::Fits { budget, cost } => {
                     estimator.span(cost).low <= self.left_of(*budget, &estimator).saturating_sub(self.reserved[*budget])
                 }

@@ -35,6 +35,8 @@ pub struct FieldPlan {
     pub room_below: i128,
     /// Whether it is a list whose sum some check uses.
     pub is_summed: bool,
+    /// Whether it is a list in which some check counts a value.
+    pub is_counted: bool,
     /// A `distinct` of lines whose last field this is.
     pub ends_key: Option<Key>,
     /// That it has a value at all, in words.
@@ -67,6 +69,8 @@ pub struct Check {
 #[derive(Debug, Clone)]
 pub enum Test {
     Holds(Expr),
+    /// It holds for each element of the field.
+    Each(Expr),
     /// This cost must fit into what is left of the budget.
     Fits {
         budget: usize,
@@ -220,6 +224,7 @@ impl Plan {
             let plan = &mut self.fields[id.0];
             plan.checks.push(check.clone());
             plan.is_summed |= expr.sums().contains(&id);
+            plan.is_counted |= expr.counts_in(id);
             plan.foreseen.extend((id.0 + 1..horizon).filter(|later| is_reached[*later]).map(FieldId));
             plan.foreseen.sort_unstable();
             plan.foreseen.dedup();
@@ -246,7 +251,7 @@ fn last_field(syntax: &Syntax, items: &[Item], key: &Key) -> Option<FieldId> {
 
 impl Check {
     pub fn expr(&self) -> &Expr {
-        let (Test::Holds(expr) | Test::Fits { cost: expr, .. }) = &self.test;
+        let (Test::Holds(expr) | Test::Each(expr) | Test::Fits { cost: expr, .. }) = &self.test;
         expr
     }
 }
@@ -265,11 +270,12 @@ impl FieldPlan {
             _ if field.balanced => "an even number of brackets",
             _ => "that many values",
         };
+        let prime = if field.prime { " prime" } else { "" };
         Self {
             room_above: room(Op::Less, Op::AtMost),
             room_below: room(Op::Greater, Op::AtLeast),
             line: field.line,
-            demand: format!("{values} for `{}` in {}", field.name, field.domain.text),
+            demand: format!("{values} for `{}` in {}{prime}", field.name, field.domain.text),
             ..Self::default()
         }
     }

@@ -106,7 +106,8 @@ fn of_values(syntax: &Syntax, base: &Shape) -> Vec<Shape> {
 }
 
 fn of_trees(syntax: &Syntax, base: &Shape) -> Vec<Shape> {
-    if syntax.repeats().iter().all(|repeat| repeat.graph().is_none()) {
+    let has_parents = syntax.fields.iter().any(|field| field.root.is_some());
+    if !has_parents && syntax.repeats().iter().all(|repeat| repeat.graph().is_none()) {
         return Vec::new();
     }
     let with = |name, tree, keeps_labels| Shape { tree, keeps_labels, ..base.and(name) };

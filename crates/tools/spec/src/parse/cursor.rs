@@ -88,6 +88,14 @@ impl<'a> Cursor<'a> {
         &rest[..rest.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').unwrap_or(rest.len())]
     }
 
+    /// Whether this word comes next, and does not begin a field of that name as in `prime:1..9` or `from<to:1..9`.
+    pub fn sees_keyword(&self, keyword: &str) -> bool {
+        self.word() == keyword && {
+            let after = self.rest()[keyword.len()..].trim_start_matches(is_space);
+            ![":", ",", "[", "<", ">", "==", "!="].iter().any(|sign| after.starts_with(sign))
+        }
+    }
+
     /// Skips a comment too, but no line break.
     pub fn skip_spaces(&mut self) {
         self.take_while(is_space);

@@ -32,14 +32,14 @@ impl Parser<'_> {
         self.inner_expr()
     }
 
-    /// An array or a word that is all there is before a `)`.
-    pub(super) fn lone_list(&mut self) -> Option<Name> {
+    /// An array or a word that is all there is before `end`.
+    pub(super) fn list_before(&mut self, end: &str) -> Option<Name> {
         let start = self.cursor.position();
         self.cursor.skip_spaces();
         let word = self.cursor.word();
         self.cursor.eat(word);
         self.cursor.skip_spaces();
-        let list = self.scope.look_up(word).filter(|name| self.cursor.sees(")") && self.is_list(*name));
+        let list = self.scope.look_up(word).filter(|name| self.cursor.sees(end) && self.is_list(*name));
         match list {
             Some(list) => self.scope.mark_used(list.slot),
             None => self.cursor.go_to(start),
@@ -188,8 +188,11 @@ impl Parser<'_> {
     /// What follows `function(`.
     fn call(&mut self, function: &str, start: usize) -> Parsed<Expr> {
         const HELP: &str = "the functions are `min(x,y)`, `max(x,y)`, `abs(x)` and, \
-                            of an array or a word, `len(a)`, `sum(a)`, `min(a)` and `max(a)`";
-        let expr = match (function, self.lone_list()) {
+                            of an array or a word, `len(a)`, `sum(a)`, `min(a)`, `max(a)` and `count(a,x)`";
+        if function == "count" {
+            return self.count_of_elements(start);
+        }
+        let expr = match (function, self.list_before(")")) {
             ("len", Some(list)) => Expr::Summary(Summary::Len, list),
             ("sum", Some(list)) => Expr::Summary(Summary::Sum, self.numeric(list, start)?),
             ("min", Some(list)) => Expr::Summary(Summary::Min, self.numeric(list, start)?),
@@ -212,6 +215,19 @@ impl Parser<'_> {
         };
         self.cursor.expect(")", HELP)?;
         Ok(expr)
+    }
+
+    /// What follows `count(`.
+    fn count_of_elements(&mut self, start: usize) -> Parsed<Expr> {
+        const HELP: &str = "name an array or a word and then a value, as in `count(a,0)` or `count(s,'#')`";
+        let Some(list) = self.list_before(",") else {
+            return self.cursor.unexpected("an earlier array or word, and a comma", HELP);
+        };
+        let list = self.numeric(list, start)?;
+        self.cursor.eat(",");
+        let value = self.inner_expr()?;
+        self.cursor.expect(")", HELP)?;
+        Ok(Expr::Count(list, Box::new(value)))
     }
 
     /// A field, an element of one, or `i`.

@@ -2,7 +2,7 @@
 
 use super::{Parsed, Parser};
 use crate::expr::{COMPARISONS, Expr, Op};
-use crate::letters::Letters;
+use crate::primes;
 use crate::syntax::{Domain, Field, FieldId, Kind, Length, Slot};
 
 const KEYWORDS: [&str; 7] = ["if", "sorted", "distinct", "balanced", "connected", "directed", "acyclic"];
@@ -40,15 +40,6 @@ impl<'a> Parser<'a> {
         self.has_tests = true;
         let slot = self.scope.hidden_slot();
         Ok(Some(self.add_field("tests", slot, domain)))
-    }
-
-    /// One end of an edge. Messages call it `name`, but expressions cannot.
-    pub(super) fn vertex(&mut self, name: &str, vertices: &Expr, limits: &str) -> FieldId {
-        let ranges = vec![(Expr::Number(1), vertices.clone())];
-        let slot = self.scope.hidden_slot();
-        let text = limits.to_owned();
-        let domain = Domain { kind: Kind::Integer, ranges, words: Vec::new(), letters: Letters::default(), text };
-        self.add_field(name, slot, domain)
     }
 
     /// A fixed token, or the fields that share one colon.
@@ -109,7 +100,12 @@ impl<'a> Parser<'a> {
             }
             relation = COMPARISONS.iter().find(|(sign, _)| self.cursor.eat_spaced(sign)).map(|(_, op)| *op);
             if relation.is_none() && !self.cursor.eat_spaced(",") {
-                return self.cursor.unexpected(&format!("`:` and the limits of `{name}`"), FIELD_HELP);
+                let help = match name {
+                    "prime" | "each" => "`prime` and `each` follow a field's limits, as in `p:2..1e9 prime`",
+                    "from" => "`from 0` follows `tree(n)`, `graph(n,m)` or `parents(n)`",
+                    _ => FIELD_HELP,
+                };
+                return self.cursor.unexpected(&format!("`:` and the limits of `{name}`"), help);
             }
         }
     }
@@ -145,33 +141,63 @@ impl<'a> Parser<'a> {
         Ok(length)
     }
 
-    /// Any of `sorted`, `distinct` and `balanced`.
+    /// Any of `sorted`, `distinct`, `balanced` and `prime`, and then perhaps `each`.
     fn properties(&mut self, fields: &[FieldId]) -> Parsed<()> {
         loop {
             self.cursor.skip_spaces();
             let word = self.cursor.word();
-            if !["sorted", "distinct", "balanced"].contains(&word) {
+            if self.cursor.sees_keyword("each") {
+                return self.each(fields[fields.len() - 1]);
+            } else if self.cursor.sees_keyword("prime") {
+                fields.iter().try_for_each(|id| self.prime(*id))?;
+            } else if ["sorted", "distinct", "balanced"].contains(&word) {
+                fields.iter().try_for_each(|id| self.property_of_list(*id, word))?;
+            } else {
                 return Ok(());
-            }
-            for id in fields {
-                let field = &mut self.syntax.fields[id.0];
-                if field.is_single() {
-                    let help = "relate single values as in `a<b:1..9` or `a!=b:1..9`; \
-                                for lines that differ, put `distinct` after the `}`";
-                    return self.cursor.fail(format!("`{word}` needs an array or a word"), help);
-                }
-                match word {
-                    "sorted" => field.sorted = true,
-                    "distinct" => field.distinct = true,
-                    _ if is_brackets(&field.domain) => field.balanced = true,
-                    _ => return self.cursor.fail("`balanced` needs the letters `[()]`", "write `s[n]:[()] balanced`"),
-                }
             }
             self.cursor.eat(word);
         }
     }
 
-    fn add_field(&mut self, name: &str, slot: Slot, domain: Domain) -> FieldId {
+    fn property_of_list(&mut self, id: FieldId, word: &str) -> Parsed<()> {
+        let field = &mut self.syntax.fields[id.0];
+        if field.is_single() {
+            let help = "relate single values as in `a<b:1..9` or `a!=b:1..9`; \
+                        for lines that differ, put `distinct` after the `}`";
+            return self.cursor.fail(format!("`{word}` needs an array or a word"), help);
+        }
+        match word {
+            "sorted" => field.sorted = true,
+            "distinct" => field.distinct = true,
+            _ if is_brackets(&field.domain) => field.balanced = true,
+            _ => return self.cursor.fail("`balanced` needs the letters `[()]`", "write `s[n]:[()] balanced`"),
+        }
+        Ok(())
+    }
+
+    fn prime(&mut self, id: FieldId) -> Parsed<()> {
+        let field = &mut self.syntax.fields[id.0];
+        if field.domain.kind != Kind::Integer || !field.domain.words.is_empty() {
+            return self.cursor.fail("only integers can be `prime`", "write it as in `p:2..1e9 prime`");
+        }
+        if field.domain.ranges.iter().any(|range| matches!(range.1, Expr::Number(high) if high > primes::RANGE.high)) {
+            return self.cursor.fail("a prime must be below 2^64", "lower the limit, or remove `prime`");
+        }
+        field.prime = true;
+        Ok(())
+    }
+
+    fn each(&mut self, id: FieldId) -> Parsed<()> {
+        if self.syntax[id].is_single() {
+            return self.cursor.fail("`each` needs an array or a word", "for a single value, write `if`");
+        }
+        let had_place = std::mem::replace(&mut self.has_place, true);
+        self.syntax.fields[id.0].each = Some(self.condition("each")?);
+        self.has_place = had_place;
+        Ok(())
+    }
+
+    pub(super) fn add_field(&mut self, name: &str, slot: Slot, domain: Domain) -> FieldId {
         self.syntax.fields.push(Field {
             name: name.to_owned(),
             slot,
@@ -181,6 +207,9 @@ impl<'a> Parser<'a> {
             sorted: false,
             distinct: false,
             balanced: false,
+            prime: false,
+            root: None,
+            each: None,
             varies_by_place: false,
             is_used: false,
             budgets: Vec::new(),

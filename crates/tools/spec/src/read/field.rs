@@ -2,11 +2,12 @@
 
 use super::{Fault, Keep, Reader, quote};
 use crate::allowed::Span;
+use crate::components::Components;
 use crate::fingerprint::Tuple;
 use crate::list::List;
 use crate::syntax::{Field, FieldId, Kind, Length};
 use crate::taken::Taken;
-use crate::token;
+use crate::{primes, token};
 
 impl<'b> Reader<'_, 'b> {
     pub(super) fn field(&mut self, id: FieldId, place: i128) -> Result<(), Fault> {
@@ -24,6 +25,7 @@ impl<'b> Reader<'_, 'b> {
                 return self.fail(message);
             }
             self.state.bind_list(field.slot, values);
+            self.check_each(field)?;
         }
         if field.budgets.is_empty() { Ok(()) } else { self.spend(field, place) }
     }
@@ -34,7 +36,7 @@ impl<'b> Reader<'_, 'b> {
     }
 
     fn needs_values(&self, field: &Field) -> bool {
-        field.is_used || field.sorted || field.distinct || field.balanced || self.keep == Keep::Tree
+        field.is_used || field.relates_elements() || self.keep == Keep::Tree
     }
 
     fn list(&mut self, field: &Field, place: i128) -> Result<List, Fault> {
@@ -109,6 +111,7 @@ impl<'b> Reader<'_, 'b> {
         let start = self.next_start();
         if field.domain.kind == Kind::Integer
             && field.domain.words.is_empty()
+            && !field.prime
             && let Some((value, length)) = token::leading_whole(&self.input[start..])
             && self.allowed.contains(value.into())
         {
@@ -121,7 +124,13 @@ impl<'b> Reader<'_, 'b> {
     fn any_number(&mut self, field: &Field, index: Option<i128>) -> Result<i128, Fault> {
         let token = self.token_for(field, index)?;
         match token::parse(&field.domain, token) {
-            Some(value) if self.allowed.contains(value) => Ok(value),
+            Some(value) if self.allowed.contains(value) => {
+                if field.prime && !primes::is_prime(value) {
+                    let limit = if value > primes::RANGE.high { " below 2^64" } else { "" };
+                    return self.fail(format!("`{}` is {value}, but must be a prime{limit}", label(field, index)));
+                }
+                Ok(value)
+            }
             value => self.fail(self.wrong_number(field, index, token, value.is_some())),
         }
     }
@@ -154,6 +163,20 @@ impl<'b> Reader<'_, 'b> {
                 message: format!("the input ends before `{}`", label(field, index)),
             }),
         }
+    }
+
+    fn check_each(&self, field: &Field) -> Result<(), Fault> {
+        let Some(each) = &field.each else { return Ok(()) };
+        for (value, place) in self.state.values(field.slot).zip(1..) {
+            let fault = match each.expr.holds_for_element(&self.state, place) {
+                Ok(true) => continue,
+                Ok(false) => "does not hold".to_owned(),
+                Err(cause) => cause.to_string(),
+            };
+            let (element, value) = (label(field, Some(place)), token::show(&field.domain, value));
+            return self.fail(format!("`{element}` is {value}, and there the condition {} {fault}", each.text));
+        }
+        Ok(())
     }
 
     fn check_relation(&self, id: FieldId, value: i128) -> Result<(), Fault> {
@@ -200,7 +223,7 @@ fn label(field: &Field, index: Option<i128>) -> String {
     }
 }
 
-/// How a list fails to be `sorted`, `distinct` or `balanced`.
+/// How a list fails to be `sorted`, `distinct`, `balanced` or the parents in a tree.
 pub fn broken_property(field: &Field, values: &List) -> Option<String> {
     let name = &field.name;
     let element = |index: usize| format!("`{name}[{}]` is {}", index + 1, token::show(&field.domain, values.at(index)));
@@ -220,6 +243,12 @@ pub fn broken_property(field: &Field, values: &List) -> Option<String> {
         if values.iter().try_fold(0, step) != Some(0) {
             return Some(format!("the brackets of `{name}` must be balanced"));
         }
+    }
+    if let Some(root) = field.root {
+        let mut components = Components::new(values.len() + 1);
+        let mut edges = values.iter().zip(1..);
+        let (parent, child) = edges.find(|(parent, child)| !components.join(*child, (parent - root) as usize))?;
+        return Some(format!("the parent of {} is {parent}, which closes a cycle", root + child as i128));
     }
     None
 }

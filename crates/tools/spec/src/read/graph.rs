@@ -8,7 +8,7 @@ use crate::syntax::Graph;
 
 #[derive(Default)]
 pub struct Edges {
-    /// Two for each edge, from 1 to the count of vertices.
+    /// Two for each edge, as the input numbers them.
     ends: List,
     /// Where each is in the input.
     offsets: Vec<usize>,
@@ -28,7 +28,7 @@ impl Edges {
             Err(Fault { offset: self.offsets[edge], message: format!("the edge {from} {to} {what}") })
         };
         let is_forest = graph.acyclic && !graph.directed;
-        let (count, pairs) = self.numbered(vertices);
+        let (count, pairs) = self.numbered(graph.first, vertices);
         let mut components = Components::new(count);
         let mut joins = 0;
         let mut seen = Fingerprints::default();
@@ -64,10 +64,10 @@ impl Edges {
     }
 
     /// Numbers the vertices from 0. A graph may have far more of them than its edges touch; those get no number.
-    fn numbered(&self, vertices: i128) -> (usize, Vec<[usize; 2]>) {
+    fn numbered(&self, first: i128, vertices: i128) -> (usize, Vec<[usize; 2]>) {
         let edges = (0..self.offsets.len()).map(|edge| self.ends_of(edge));
         if vertices <= 4 * edges.len() as i128 {
-            return (vertices as usize, edges.map(|ends| ends.map(|end| end as usize - 1)).collect());
+            return (vertices as usize, edges.map(|ends| ends.map(|end| (end - first) as usize)).collect());
         }
         let mut numbers = FingerprintMap::default();
         let mut number = |end| {

@@ -30,6 +30,12 @@ impl Plan {
                 for condition in self.demands_of_field(syntax, id).into_iter().filter(|it| self.may_fail(it)) {
                     demands.push(Demand { condition, line: syntax[id].line, text: self.fields[id.0].demand.clone() });
                 }
+                if let Some(each) = &syntax[id].each {
+                    let check =
+                        Check { test: Test::Each(each.expr.clone()), line: each.line, demand: each.text.clone() };
+                    self.fields[id.0].checks.push(check);
+                    self.fields[id.0].is_counted |= each.expr.counts_in(id);
+                }
                 for Demand { condition, line, text } in &demands {
                     self.attach(
                         syntax,

@@ -89,14 +89,19 @@ impl<'a> Removal<'a> {
     fn edges_in(&self, node: &Node) -> Option<Vec<[i128; 2]>> {
         match node {
             Node::Repeat(node) => {
-                node.repeat.graph().filter(|graph| graph.vertices.uses(self.size))?;
-                Some(node.rounds.iter().map(|round| ends(round).map(|end| end - 1)).collect())
+                let graph = node.repeat.graph().filter(|graph| graph.vertices.uses(self.size))?;
+                Some(node.rounds.iter().map(|round| ends(round).map(|end| end - graph.first)).collect())
             }
             Node::Field(Values { field, values }) => {
                 let field = &self.syntax[*field];
-                let first = self.numbering(field, false).filter(|_| field.varies_by_place)?.first;
+                let lists_parents = field.varies_by_place || field.root.is_some();
+                let first = self.numbering(field, false).filter(|_| lists_parents)?.first;
                 let children = self.length - values.len() as i128..self.length;
-                Some(children.zip(values).map(|(child, parent)| [child, parent.saturating_sub(first)]).collect())
+                let mut edges: Vec<_> =
+                    children.zip(values).map(|(child, parent)| [child, parent.saturating_sub(first)]).collect();
+                // A removed vertex goes into its parent, also when a child of it comes earlier in the list.
+                edges.sort_by_key(|[child, _]| !self.removed.contains(child));
+                Some(edges)
             }
         }
     }
