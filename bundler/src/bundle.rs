@@ -2,8 +2,10 @@
 
 use crate::edition::Edition;
 use crate::error::Error;
-use crate::judge;
+use crate::hazard::{Hazard, NewerStd};
 use crate::rustc::{Job, Rustc, is_error};
+use crate::source_map::SourceMap;
+use crate::{judge, newer_std};
 use std::path::{Path, PathBuf};
 
 /// A source file that rustc has accepted, and that fits.
@@ -14,7 +16,11 @@ pub struct Bundle {
     pub(crate) rustc: Rustc,
     pub(crate) inputs: Vec<PathBuf>,
     pub(crate) warnings: Vec<String>,
+    pub(crate) hazards: Vec<Hazard>,
     pub(crate) compacts_solution: bool,
+    /// `None` if the compiler that checked the file has nothing that the judge's lacks.
+    pub(crate) newer_std: Option<newer_std::Search>,
+    pub(crate) map: SourceMap,
 }
 
 impl Bundle {
@@ -37,13 +43,33 @@ impl Bundle {
         &self.warnings
     }
 
+    /// What may make it fail on the judge, although it works here. [`Bundle::newer_std`] looks for one more.
+    pub fn hazards(&self) -> &[Hazard] {
+        &self.hazards
+    }
+
+    /// Looks for a part of std that is newer than the judge's Rust. This runs Clippy, unless the file was checked by
+    /// the judge's version or is not for Codeforces.
+    pub fn newer_std(&self) -> Result<NewerStd, Error> {
+        self.newer_std.as_ref().map_or(Ok(NewerStd::None), |search| search.run(&self.rustc, &self.map))
+    }
+
+    /// The user's `file:line` for a position in [`BUNDLE_FILE`](crate::BUNDLE_FILE), as a panic gives it. Code from a
+    /// registry or from cfkit has none.
+    pub fn origin(&self, line: usize, column: usize) -> Option<String> {
+        let mut lines = self.source.split_inclusive('\n');
+        let line_start: usize = lines.by_ref().take(line.checked_sub(1)?).map(str::len).sum();
+        // rustc counts a tab as four columns, so a column may lie past the end of its line.
+        let (within_line, _) = lines.next()?.char_indices().take(column).last()?;
+        self.map.line_at(line_start + within_line).filter(|line| line.is_users).map(|line| line.place)
+    }
+
     /// Whether the solution's own code lost its comments and layout, to make the file fit.
     pub fn compacts_solution(&self) -> bool {
         self.compacts_solution
     }
 
     /// The version of the compiler that checked it, such as `1.89.0`.
-    #[doc(hidden)]
     pub fn rustc_release(&self) -> &str {
         self.rustc.release()
     }
@@ -54,13 +80,17 @@ impl Bundle {
         self.inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == file))
     }
 
+    /// The files that it was made from, with those of its libraries.
+    pub fn sources(&self) -> &[PathBuf] {
+        &self.inputs
+    }
+
     /// Builds the file with the judge's flags.
     pub fn compile(&self, executable: &Path) -> Result<(), Error> {
         self.run_job(Job::new(self.source.clone(), self.edition, &["-O"]), executable)
     }
 
     /// As [`Bundle::compile`], with overflow checks, and with more source code at the end of the file.
-    #[doc(hidden)]
     pub fn compile_checked(&self, appended_source: &str, executable: &Path) -> Result<(), Error> {
         let source = format!("{}\n{appended_source}", self.source);
         self.run_job(Job::new(source, self.edition, &["-O", "-Coverflow-checks=on"]), executable)

@@ -18,6 +18,8 @@ pub(crate) enum Cause {
     Refused,
     /// rustc rejected the solution's own part of the bundle.
     Rejected,
+    /// The code would not compile on Windows.
+    FailsOnJudge,
     TooLarge,
 }
 

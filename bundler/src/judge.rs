@@ -4,11 +4,9 @@
 pub const SOURCE_LIMIT: usize = 65_535;
 
 /// The version of the judge's compiler.
-#[doc(hidden)]
 pub const JUDGE_RUST: &str = "1.89.0";
 
 /// The stack that the judge gives a program.
-#[doc(hidden)]
 pub const STACK_BYTES: usize = 256 << 20;
 
 /// The platform's cfgs that are on, spelled as `rustc --print cfg` does.
@@ -35,6 +33,14 @@ pub const PLATFORM_CFGS: [&str; 21] = [
     r#"target_pointer_width="64""#,
     r#"target_vendor="pc""#,
 ];
+
+/// Where a bundle must compile.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Portability {
+    /// On this computer, and on the judge's platform.
+    ToJudge,
+    HereOnly,
+}
 
 /// A file's size as the judge may count it: a browser sends each line break as two bytes.
 pub fn size(text: &str) -> usize {

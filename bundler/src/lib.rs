@@ -3,22 +3,32 @@
 //! [`bundle`] inlines the parts of its dependencies that a program can reach, and returns the file once plain rustc has
 //! accepted it. It reads the user's sources and never changes them.
 
-// The stages are `resolve`, `index`, `prune`, `relocate`, `render` and `check`, and `pipeline` runs them in that order.
+// The stages are `resolve`, `index`, `prune`, `inspect`, `relocate`, `render`, `migrate` and `check`, and `pipeline`
+// runs them in that order.
+mod bodies;
 mod bundle;
 mod check;
 mod edit;
 mod edition;
 mod error;
+mod hazard;
 mod index;
+mod inspect;
 mod judge;
 mod known;
+mod migrate;
+mod newer_std;
 mod pipeline;
+mod platform;
 mod prune;
 mod relocate;
 mod render;
+mod report;
 mod request;
 mod resolve;
 mod rustc;
+mod source_map;
+mod strategy;
 mod syntax;
 
 #[cfg(test)]
@@ -26,9 +36,11 @@ mod testing;
 
 pub use bundle::Bundle;
 pub use error::Error;
+pub use hazard::{Hazard, HazardKind, NewerStd};
 pub use judge::{JUDGE_RUST, SOURCE_LIMIT, STACK_BYTES};
-pub use render::is_bundle;
+pub use render::{is_bundle, is_unedited_bundle};
 pub use request::{Request, Target};
+pub use rustc::BUNDLE_FILE;
 
 /// Enough for the deepest nesting that the limits allow.
 const WORKER_STACK_BYTES: usize = 512 << 20;

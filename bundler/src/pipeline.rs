@@ -1,35 +1,30 @@
-//! Runs the stages in order, with one strategy after another, from the most readable to the smallest.
+//! Runs the stages in order, with one strategy after another, until one gives a file.
 
+use crate::bodies::unused_bodies;
 use crate::bundle::Bundle;
-use crate::check::{Fixes, check, migrate, unused_bodies};
+use crate::check::{Checked, check};
 use crate::error::{Cause, Error, Result};
+use crate::hazard::{Hazard, HazardKind};
 use crate::index::Index;
-use crate::judge::JUDGE_RUST;
-use crate::prune::{Bodies, Keep, prune};
-use crate::relocate::relocate;
-use crate::render::{Readable, render, too_large};
+use crate::inspect::{self, PrintBuffer, Program};
+use crate::judge::{JUDGE_RUST, Portability};
+use crate::migrate::{Fixes, migrate};
+use crate::newer_std;
+use crate::platform;
+use crate::prune::{Bodies, Keep, Reachable, prune};
+use crate::relocate::{Plan, relocate};
+use crate::render::{self, Draft, Readable, render, too_large};
 use crate::request::Request;
-use crate::resolve::resolve;
-use crate::rustc::Rustc;
+use crate::resolve::{SOLUTION, resolve};
+use crate::rustc::{Job, Rustc};
+use crate::source_map::SourceMap;
+use crate::strategy::{Obstacle, STRATEGIES, STRONGEST, Strategy};
+use rustc_hash::FxHashMap;
 use std::path::Path;
+use std::rc::Rc;
 
-/// What to keep although it is unused, and the layouts to try with it.
-struct Strategy(Keep, &'static [Readable]);
-
-/// These take no more than reading the code. The last also helps if only a template's unused functions are refused.
-const BY_NAME: &[Strategy] = &[
-    Strategy(Keep::LocalMacros, &[Readable::LocalCrates]),
-    Strategy(Keep::Solution, &[Readable::LocalCrates, Readable::Solution]),
-    Strategy(Keep::Nothing, &[Readable::LocalCrates, Readable::Solution]),
-];
-/// For a file that is still too large, once rustc has said which function bodies can go.
-const WITHOUT_BODIES: &[Strategy] = &[
-    Strategy(Keep::Solution, &[Readable::Solution]),
-    Strategy(Keep::Nothing, &[Readable::Solution, Readable::Nothing]),
-];
-/// For a file that rustc rejects: inference can lean on an impl of a type that no code names.
-const WHOLE_LIBRARIES: &[Strategy] = &[Strategy(Keep::LocalCrates, &[Readable::LocalCrates, Readable::Solution])];
-const STRONGEST: &[Strategy] = &[Strategy(Keep::Nothing, &[Readable::Nothing])];
+const WHOLE_LIBRARIES: &str =
+    "the file does not compile without the unused code of your libraries, so cfkit kept all of it";
 
 pub fn run(request: &Request) -> Result<Bundle> {
     let folder = request.manifest.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new("."));
@@ -37,20 +32,23 @@ pub fn run(request: &Request) -> Result<Bundle> {
         let rustc = threads.spawn(|| Rustc::find(&request.rustc, folder));
         (resolve(request), rustc.join().expect("running rustc does not panic"))
     });
-    let graph = graph?;
-    let index = Index::new(&graph);
-    let mut pipeline = Pipeline { index, rustc: rustc?, max_bytes: request.max_bytes, last_rejection: None };
-    if request.strongest_pruning {
-        let unused = pipeline.unused_bodies(Fixes::OfMeaning)?;
-        return pipeline.first_that_works(STRONGEST, &unused);
-    }
-    pipeline.first_that_works(BY_NAME, &Unused::none()).or_else(|error| match error.cause {
-        Cause::TooLarge => pipeline.without_bodies(),
-        Cause::Refused | Cause::Rejected if graph.has_local_library() => {
-            pipeline.first_that_works(WHOLE_LIBRARIES, &Unused::none()).map_err(|_| error)
+    let (graph, rustc) = (graph?, rustc?);
+    let mut index = Index::new(&graph);
+    let portability = if request.for_codeforces { Portability::ToJudge } else { Portability::HereOnly };
+    match Pipeline::new(&mut index, &rustc, request, portability).run() {
+        Err(error) if error.cause == Cause::FailsOnJudge && request.allow_hazards => {
+            let mut bundle = Pipeline::new(&mut index, &rustc, request, Portability::HereOnly).run()?;
+            bundle.hazards.insert(0, Hazard::new(HazardKind::FailsOnJudge, error.to_string(), error.help()));
+            Ok(bundle)
         }
-        Cause::Refused | Cause::Rejected | Cause::Setup => Err(error),
-    })
+        outcome => outcome,
+    }
+}
+
+/// What comes of one strategy. A fault of the machine is none of these, and ends the search.
+enum Outcome {
+    Bundled(Box<Bundle>),
+    Stopped(Obstacle, Error),
 }
 
 /// Function bodies that can go.
@@ -60,97 +58,163 @@ struct Unused {
     valid_with: Fixes,
 }
 
-impl Unused {
-    fn none() -> Unused {
-        Unused { bodies: Bodies::default(), valid_with: Fixes::OfMeaning }
-    }
-}
-
-struct Pipeline<'g> {
-    index: Index<'g>,
-    rustc: Rustc,
-    max_bytes: usize,
+struct Pipeline<'a, 'g> {
+    index: &'a mut Index<'g>,
+    rustc: &'a Rustc,
+    request: &'a Request,
+    portability: Portability,
+    /// What is left by each way of pruning, with all bodies or without the unused ones.
+    pruned: FxHashMap<(Keep, bool), Rc<Reachable>>,
+    unused: Option<Unused>,
     /// Two strategies often give the same text, and rustc need not reject it twice.
     last_rejection: Option<(String, Error)>,
 }
 
-impl Pipeline<'_> {
-    fn attempt(&mut self, strategy: &Strategy, unused: &Unused) -> Result<Bundle> {
-        let &Strategy(keep, layouts) = strategy;
-        let reachable = prune(&mut self.index, keep, &unused.bodies)?;
-        let index = &self.index;
-        let plan = relocate(index, &reachable)?;
-        let mut smallest = None;
-        for &readable in layouts {
-            let mut draft = render(index, &plan, readable)?;
-            let mut warnings = Vec::new();
-            if draft.size() <= self.max_bytes {
-                if migrate(index, &reachable, &plan, &mut draft, &self.rustc)? > unused.valid_with {
-                    return Err(Error::new(Cause::Refused, "edition fixes changed which functions are called", ""));
-                }
-                let text = draft.text();
-                if let Some((_, error)) = self.last_rejection.as_ref().filter(|(rejected, _)| *rejected == text) {
-                    return Err(error.clone());
-                }
-                warnings = check(index, &reachable, &mut draft, &self.rustc)
-                    .inspect_err(|error| self.last_rejection = Some((text, error.clone())))?;
-            }
-            // Migration and allowed lints add a few bytes.
-            if draft.size() > self.max_bytes {
-                smallest = Some(draft);
+impl<'a, 'g> Pipeline<'a, 'g> {
+    fn new(index: &'a mut Index<'g>, rustc: &'a Rustc, request: &'a Request, portability: Portability) -> Self {
+        let pruned = FxHashMap::default();
+        Pipeline { index, rustc, request, portability, pruned, unused: None, last_rejection: None }
+    }
+
+    fn run(&mut self) -> Result<Bundle> {
+        let strategies = if self.request.strongest_pruning { &[STRONGEST] } else { STRATEGIES };
+        let mut stopped: Option<(Obstacle, Error)> = None;
+        for strategy in strategies {
+            let may_help = stopped.as_ref().is_none_or(|(obstacle, _)| strategy.helps_with.contains(obstacle));
+            if !may_help || (strategy.is_retry() && !self.index.graph().has_local_library()) {
                 continue;
             }
-            if !reachable.dropped_bodies.is_empty() && !self.rustc.is_judges_version() {
-                warnings.push(other_version_warning(&self.rustc));
-            }
-            return Ok(Bundle {
-                source: draft.text(),
-                edition: index.graph().edition(),
-                rustc: self.rustc.clone(),
-                inputs: index.sources().paths(),
-                warnings,
-                compacts_solution: readable == Readable::Nothing,
-            });
-        }
-        Err(too_large(index, &reachable, &smallest.expect("a strategy has a layout"), self.max_bytes))
-    }
-
-    /// Goes on to the next strategy as long as cutting more may help. The error is the last one's.
-    fn first_that_works(&mut self, strategies: &[Strategy], unused: &Unused) -> Result<Bundle> {
-        let (last, earlier) = strategies.split_last().expect("no list of strategies is empty");
-        for strategy in earlier {
-            match self.attempt(strategy, unused) {
-                Err(error) if matches!(error.cause, Cause::TooLarge | Cause::Refused) => {}
-                outcome => return outcome,
+            match self.attempt(strategy)? {
+                Outcome::Bundled(bundle) => return Ok(*bundle),
+                // The first error is about the code that the solution needs.
+                Outcome::Stopped(..) if strategy.is_retry() => {}
+                Outcome::Stopped(obstacle, error) => stopped = Some((obstacle, error)),
             }
         }
-        self.attempt(last, unused)
+        Err(stopped.expect("the first strategy is always tried").1)
     }
 
-    fn without_bodies(&mut self) -> Result<Bundle> {
-        let is_final = |error: &Error| matches!(error.cause, Cause::TooLarge | Cause::Setup);
-        // Migrating the large file takes as long as all the rest, and most files compile without it.
-        match self.unused_bodies(Fixes::OfForm).and_then(|unused| self.first_that_works(WITHOUT_BODIES, &unused)) {
-            Err(error) if !is_final(&error) => {}
-            outcome => return outcome,
+    fn attempt(&mut self, strategy: &Strategy) -> Result<Outcome> {
+        if strategy.drops_bodies && self.unused.is_none() {
+            // Migrating the large file takes as long as all the rest, and most files compile without it.
+            let unused = self.unused_bodies(Fixes::OfForm).or_else(|_| self.unused_bodies(Fixes::OfMeaning))?;
+            self.unused = Some(unused);
         }
-        let unused = self.unused_bodies(Fixes::OfMeaning)?;
-        match self.first_that_works(WITHOUT_BODIES, &unused) {
-            // A dropped body may have held all that a macro repeats, or all that named a type.
-            Err(error) if !is_final(&error) => self.first_that_works(WITHOUT_BODIES, &Unused::none()),
-            outcome => outcome,
+        let error = match self.stages(strategy) {
+            Ok(bundle) => return Ok(Outcome::Bundled(Box::new(bundle))),
+            Err(error) => error,
+        };
+        let obstacle = match error.cause {
+            Cause::Setup => return Err(error),
+            Cause::TooLarge => Obstacle::Size,
+            _ if strategy.drops_bodies => Obstacle::DroppedBody,
+            Cause::Refused | Cause::FailsOnJudge => Obstacle::Refusal,
+            Cause::Rejected => Obstacle::Rejection,
+        };
+        Ok(Outcome::Stopped(obstacle, error))
+    }
+
+    fn stages(&mut self, strategy: &Strategy) -> Result<Bundle> {
+        let kept = self.prune(strategy.keep, strategy.drops_bodies)?;
+        let live = self.prune(Keep::Nothing, false)?;
+        let buffer = inspect::print_buffer(Program { index: self.index, live: &live }, &kept);
+        let mut too_large_draft = None;
+        for buffer in buffer.iter().filter(|_| !self.request.interactive).map(Some).chain([None]) {
+            let (plan, mut draft) = self.draft(&kept, buffer, strategy.readable)?;
+            if self.fits(&draft) {
+                let fixes = migrate(self.index, &kept, &plan, &mut draft, self.rustc)?;
+                if strategy.drops_bodies && self.unused.as_ref().is_some_and(|unused| fixes > unused.valid_with) {
+                    self.unused = Some(self.unused_bodies(fixes)?);
+                    return self.stages(strategy);
+                }
+                let checked = self.check(&kept, &mut draft)?;
+                // Migration and allowed lints add a few bytes.
+                if self.fits(&draft) {
+                    return Ok(self.finish(strategy, &live, &kept, draft, checked));
+                }
+            }
+            too_large_draft = Some(draft);
         }
+        Err(too_large(self.index, &kept, &too_large_draft.expect("one draft has no buffer"), self.request.max_bytes))
+    }
+
+    fn fits(&self, draft: &Draft) -> bool {
+        draft.size() <= self.request.max_bytes
+    }
+
+    fn prune(&mut self, keep: Keep, drops_bodies: bool) -> Result<Rc<Reachable>> {
+        if let Some(known) = self.pruned.get(&(keep, drops_bodies)) {
+            return Ok(known.clone());
+        }
+        let none = Bodies::default();
+        let unused = self.unused.as_ref().filter(|_| drops_bodies).map_or(&none, |unused| &unused.bodies);
+        let reachable = Rc::new(prune(self.index, keep, unused, self.portability)?);
+        self.pruned.insert((keep, drops_bodies), reachable.clone());
+        Ok(reachable)
+    }
+
+    fn draft(&self, kept: &Reachable, buffer: Option<&PrintBuffer>, readable: Readable) -> Result<(Plan, Draft)> {
+        let plan = relocate(self.index, kept, buffer)?;
+        let mut draft = render(self.index, &plan, readable)?;
+        let program = &self.index.graph()[SOLUTION].target.name;
+        draft.header = render::header(program, self.index.graph().edition(), self.request.for_codeforces);
+        Ok((plan, draft))
     }
 
     fn unused_bodies(&mut self, valid_with: Fixes) -> Result<Unused> {
-        let reachable = prune(&mut self.index, Keep::Nothing, &Bodies::default())?;
-        let index = &self.index;
-        let plan = relocate(index, &reachable)?;
-        let mut draft = render(index, &plan, Readable::Solution)?;
+        self.pruned.retain(|&(_, drops_bodies), _| !drops_bodies);
+        let live = self.prune(Keep::Nothing, false)?;
+        let (plan, mut draft) = self.draft(&live, None, Readable::Solution)?;
         if valid_with == Fixes::OfMeaning {
-            migrate(index, &reachable, &plan, &mut draft, &self.rustc)?;
+            migrate(self.index, &live, &plan, &mut draft, self.rustc)?;
         }
-        Ok(Unused { bodies: unused_bodies(index, &reachable, &draft, &self.rustc)?, valid_with })
+        Ok(Unused { bodies: unused_bodies(self.index, &live, &draft, self.rustc)?, valid_with })
+    }
+
+    fn check(&mut self, kept: &Reachable, draft: &mut Draft) -> Result<Checked> {
+        let text = draft.text();
+        if let Some((_, error)) = self.last_rejection.as_ref().filter(|(rejected, _)| *rejected == text) {
+            return Err(error.clone());
+        }
+        check(self.index, kept, draft, self.rustc, self.portability)
+            .inspect_err(|error| self.last_rejection = Some((text, error.clone())))
+    }
+
+    fn finish(
+        &self,
+        strategy: &Strategy,
+        live: &Reachable,
+        kept: &Reachable,
+        draft: Draft,
+        checked: Checked,
+    ) -> Bundle {
+        let (index, rustc) = (&*self.index, self.rustc);
+        let mut warnings = checked.warnings;
+        if !kept.dropped_bodies.is_empty() && self.request.for_codeforces && !rustc.is_judges_version() {
+            warnings.push(other_version_warning(rustc));
+        }
+        if strategy.is_retry() {
+            warnings.push(WHOLE_LIBRARIES.into());
+        }
+        let edition = index.graph().edition();
+        let newer_std = (self.request.for_codeforces && rustc.is_newer_than_judges()).then(|| {
+            let here = Job::new(draft.text(), edition, &newer_std::FLAGS);
+            let on_judge = platform::job_on_judge(index, &draft, edition, &newer_std::FLAGS, rustc);
+            let newer_macro = inspect::newer_std_macro(Program { index, live: kept });
+            let newer_macro = newer_macro.map(|name| (name, index.sources().word(name)));
+            newer_std::Search { on_judge: on_judge.unwrap_or_else(|| here.clone()), here, newer_macro }
+        });
+        Bundle {
+            source: render::with_checksum(&draft.text()).expect("a draft has a header"),
+            edition,
+            rustc: rustc.clone(),
+            inputs: index.sources().paths(),
+            warnings,
+            hazards: inspect::hazards(Program { index, live }, self.request),
+            compacts_solution: strategy.readable == Readable::Nothing,
+            newer_std,
+            map: SourceMap { draft, files: index.sources().files() },
+        }
     }
 }
 

@@ -16,8 +16,15 @@ pub struct Request {
     pub max_bytes: usize,
     /// The compiler that must accept the file.
     pub rustc: PathBuf,
+    /// If not, the package is bundled as `cargo build --no-default-features` builds it.
+    pub default_features: bool,
+    /// If not, nothing about Windows or the judge's version of Rust is checked or reported.
+    pub for_codeforces: bool,
+    /// Whether the solution talks to the judge. Then no output is buffered, and what would block it is a hazard.
+    pub interactive: bool,
+    /// Whether code that compiles here and not on Windows gives a bundle with a hazard, rather than an error.
+    pub allow_hazards: bool,
     /// For tests: make every cut that the bundler knows, with nothing to fall back on.
-    #[doc(hidden)]
     pub strongest_pruning: bool,
 }
 
@@ -40,6 +47,10 @@ impl Request {
             target: Target::Default,
             max_bytes: SOURCE_LIMIT,
             rustc: "rustc".into(),
+            default_features: true,
+            for_codeforces: true,
+            interactive: false,
+            allow_hazards: false,
             strongest_pruning: false,
         }
     }

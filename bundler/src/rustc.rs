@@ -9,9 +9,20 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use tempfile::TempDir;
 
-const FILE: &str = "bundle.rs";
+/// What a compiled bundle calls its source file, as in the position of a panic.
+pub const BUNDLE_FILE: &str = "bundle.rs";
 /// The judge's platform first.
 const WINDOWS_TARGETS: [&str; 2] = ["x86_64-pc-windows-msvc", "x86_64-pc-windows-gnu"];
+/// These would change what rustc or Clippy accepts, or which version it claims to be.
+pub const COMPILER_VARIABLES: [&str; 7] = [
+    "RUSTC_BOOTSTRAP",
+    "RUSTC_OVERRIDE_VERSION_STRING",
+    "RUSTC_FORCE_RUSTC_VERSION",
+    "RUST_MIN_STACK",
+    "CLIPPY_ARGS",
+    "CARGO_PKG_RUST_VERSION",
+    "SYSROOT",
+];
 const SETTING_HELP: &str = "install Rust, or correct the `rustc` setting or CFKIT_RUSTC";
 const MACHINE_HELP: &str = "the solution is not at fault; check the free disk space and memory, and the linker";
 
@@ -30,7 +41,7 @@ pub struct Rustc {
 }
 
 /// One run of rustc, with the judge's cfgs.
-#[derive(Hash)]
+#[derive(Clone, Debug, Hash)]
 pub struct Job {
     pub source: String,
     pub edition: Edition,
@@ -46,7 +57,7 @@ impl Job {
 impl Rustc {
     pub fn find(program: &Path, folder: &Path) -> Result<Rustc> {
         let ask = |args: &[&str]| {
-            let output = run(Command::new(program).current_dir(folder).args(args))?;
+            let output = run(command(program, folder).args(args))?;
             if !output.status.success() {
                 return Err(Error::setup(stopped(program, &output), SETTING_HELP));
             }
@@ -74,6 +85,17 @@ impl Rustc {
 
     pub fn is_judges_version(&self) -> bool {
         self.release().split('.').take(2).eq(JUDGE_RUST.split('.').take(2))
+    }
+
+    pub fn is_newer_than_judges(&self) -> bool {
+        let minor = |version: &str| version.split('.').nth(1).and_then(|minor| minor.parse::<u32>().ok());
+        minor(self.release()) > minor(JUDGE_RUST)
+    }
+
+    /// The same compiler with Clippy's lints, if those are installed.
+    pub fn clippy(&self) -> Option<Rustc> {
+        let program = self.sysroot.join("bin").join("clippy-driver").with_extension(std::env::consts::EXE_EXTENSION);
+        program.is_file().then(|| Rustc { program, folder: self.sysroot.clone(), ..self.clone() })
     }
 
     fn version_field(&self, label: &str) -> &str {
@@ -125,10 +147,13 @@ impl Rustc {
 
     fn diagnostics(&self, job: &Job, output: &Path) -> Result<Vec<Diagnostic>> {
         let scratch = scratch_folder()?;
-        let file = scratch.path().join(FILE);
+        let file = scratch.path().join(BUNDLE_FILE);
         std::fs::write(&file, &job.source).map_err(cannot_write)?;
-        let mut command = Command::new(&self.program);
-        command.current_dir(&self.folder).env_remove("RUSTC_BOOTSTRAP");
+        // Clippy takes the judge's version from here, and none of the user's settings. rustc ignores it.
+        std::fs::write(scratch.path().join("clippy.toml"), format!("msrv = {JUDGE_RUST:?}")).map_err(cannot_write)?;
+        let mut command = command(&self.program, &self.folder);
+        command.env("CLIPPY_CONF_DIR", scratch.path());
+        command.arg(format!("--remap-path-prefix={}=", scratch.path().display()));
         command.arg(&file).arg(format!("--edition={}", job.edition));
         command.args(["--cfg=ONLINE_JUDGE", "-Cdebug-assertions=off", "--error-format=json", "-Awarnings"]);
         let finished = run(command.args(&job.flags).arg("-o").arg(output))?;
@@ -140,6 +165,15 @@ impl Rustc {
             Err(Error::setup(stopped(&self.program, &finished), MACHINE_HELP))
         }
     }
+}
+
+fn command(program: &Path, folder: &Path) -> Command {
+    let mut command = Command::new(program);
+    for variable in COMPILER_VARIABLES {
+        command.env_remove(variable);
+    }
+    command.current_dir(folder);
+    command
 }
 
 fn run(command: &mut Command) -> Result<Output> {
@@ -180,5 +214,5 @@ pub fn places(diagnostic: &Diagnostic) -> impl Iterator<Item = &DiagnosticSpan> 
 }
 
 pub fn is_in_bundle(span: &DiagnosticSpan) -> bool {
-    span.file_name.ends_with(FILE)
+    span.file_name.ends_with(BUNDLE_FILE)
 }

@@ -1,6 +1,7 @@
 //! Small inputs for the unit tests of each stage.
 
 use crate::index::{Index, NodeId};
+use crate::judge::Portability;
 use crate::prune::{Bodies, Keep, prune};
 use crate::relocate::relocate;
 use crate::render::{Draft, Readable, render};
@@ -45,8 +46,8 @@ impl Workspace {
     /// All stages but the check.
     pub fn draft(&self, readable: Readable) -> Draft {
         let mut index = Index::new(&self.graph);
-        let reachable = prune(&mut index, Keep::Solution, &Bodies::default()).unwrap();
-        render(&index, &relocate(&index, &reachable).unwrap(), readable).unwrap()
+        let reachable = prune(&mut index, Keep::Solution, &Bodies::default(), Portability::ToJudge).unwrap();
+        render(&index, &relocate(&index, &reachable, None).unwrap(), readable).unwrap()
     }
 }
 

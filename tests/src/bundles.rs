@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use cfkit_bundler::{Error, Request};
+use cfkit_bundler::{Bundle, Error, Request};
 
 use crate::{Run, Scratch, fixture_files, run, run_with_input};
 
@@ -52,13 +52,18 @@ impl Scratch {
         PathBuf::from(package.unwrap()["manifest_path"].as_str().unwrap()).with_file_name("src")
     }
 
-    /// Bundles the package `sol` with every cut that the bundler knows and no retry, which the command cannot ask for.
-    pub fn bundle_with_strongest_pruning(&self) -> Result<String, Error> {
+    /// Bundles the package `sol` through the library, which takes requests that the command cannot make.
+    pub fn bundle_with(&self, adjust: impl FnOnce(&mut Request)) -> Result<Bundle, Error> {
         self.write(".cargo/config.toml", format!("build.target-dir = {:?}\n", self.target_dir()));
         let mut request = Request::new("sol", self.path("sol/Cargo.toml"));
-        request.strongest_pruning = true;
-        request.max_bytes = usize::MAX;
-        cfkit_bundler::bundle(&request).map(|bundle| bundle.source().to_owned())
+        adjust(&mut request);
+        cfkit_bundler::bundle(&request)
+    }
+
+    /// The same with every cut that the bundler knows, and no retry.
+    pub fn bundle_with_strongest_pruning(&self) -> Result<String, Error> {
+        let bundle = self.bundle_with(|request| (request.strongest_pruning, request.max_bytes) = (true, usize::MAX));
+        bundle.map(|bundle| bundle.source().to_owned())
     }
 
     /// Has Cargo build `sol` with the judge's cfgs, and runs it. The optimiser is left out, since it only takes time.

@@ -1,8 +1,8 @@
 //! Each `.txt` file in `tests/bundles` is a workspace whose package `sol` must bundle into a file that prints the same,
-//! both as the command makes it and with the strongest pruning.
+//! both as usual and with the strongest pruning.
 //!
-//! Beside its crates, a case has `expected.txt`, and may have `input.txt`, `max-bytes.txt`, or `refused.txt`, whose
-//! lines the refusal must contain. Nothing called `unused_marker` may survive.
+//! Beside its crates, a case has `expected.txt`, and may have `input.txt`, `max-bytes.txt`, `warnings.txt` with a
+//! line for each warning, or `refused.txt`, whose lines the refusal must contain. Nothing called `unused_marker` may survive.
 
 use std::fs;
 
@@ -19,16 +19,25 @@ fn optional(scratch: &Scratch, file: &str) -> Option<String> {
 
 fn check(name: &str) {
     let scratch = workspace(name);
-    let bundled = scratch.cfkit(&["bundle", "sol", "-o", "-"]);
+    let bundled = scratch.bundle_with(|_| ());
     if let Some(reasons) = optional(&scratch, "refused.txt") {
-        reasons.lines().fold(bundled.exits(1), |run, reason| run.says(reason));
+        let error = bundled.unwrap_err();
+        let message = error.to_string().replace('\\', "/");
+        assert!(!error.is_setup() && reasons.lines().all(|reason| message.contains(reason)), "{message}");
         return;
     }
-    let input = optional(&scratch, "input.txt").unwrap_or_default();
-    let expected = scratch.read("expected.txt");
+    let bundled = bundled.unwrap_or_else(|error| panic!("{error}"));
+    // One of the warnings is for a retry with whole libraries, which would hide a fault in pruning.
+    let is_about_compiler = |warning: &&String| warning.contains("rustup");
+    let warnings: Vec<&String> = bundled.warnings().iter().filter(|warning| !is_about_compiler(warning)).collect();
+    let expected_warnings = optional(&scratch, "warnings.txt").unwrap_or_default();
+    assert_eq!(warnings.len(), expected_warnings.lines().count(), "{warnings:?}");
+    assert!(warnings.iter().zip(expected_warnings.lines()).all(|(it, words)| it.contains(words)), "{warnings:?}");
 
-    let bundle = bundled.exits(0).never_says("unused_marker").stdout;
-    assert_eq!(scratch.run_bundle(&bundle, &input).exits(0).stdout, expected, "{bundle}");
+    let (bundle, input) = (bundled.source(), optional(&scratch, "input.txt").unwrap_or_default());
+    assert!(!bundle.contains("unused_marker"), "{bundle}");
+    let printed = scratch.run_bundle_unoptimised(bundle, &input).exits(0).stdout;
+    assert_eq!(printed, scratch.read("expected.txt"), "{bundle}");
     let size = bundle.len() + bundle.matches('\n').count();
     let limit = optional(&scratch, "max-bytes.txt").map_or(65_535, |limit| limit.trim().parse().unwrap());
     assert!(size <= limit, "{size} bytes");

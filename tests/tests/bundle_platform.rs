@@ -54,17 +54,7 @@ fn a_body_that_only_windows_calls_is_kept() {
 }
 
 #[test]
-fn a_mistake_in_code_for_windows_is_found_or_else_warned_of() {
-    let scratch = workspace("pub fn go() { #[cfg(windows)] missing(); }");
-    let rustc = std::env::var("CFKIT_RUSTC").unwrap_or("rustc".into());
-    let has_std = |target: &&str| {
-        let folder = cfkit_tests::run(scratch.command(&rustc).args(["--print=target-libdir", "--target", target]));
-        std::path::Path::new(folder.exits(0).stdout.trim()).exists()
-    };
-    let bundled = cfkit_tests::run(scratch.command(cfkit_tests::cfkit()).arg("bundle").env("CFKIT_RUSTC", &rustc));
-    if ["x86_64-pc-windows-msvc", "x86_64-pc-windows-gnu"].iter().any(has_std) {
-        bundled.exits(1).says("does not compile for Windows").says("lib.rs:2").says("`missing`");
-    } else {
-        bundled.exits(0).says("warning: kit/src/lib.rs:2").says("not checked for Windows");
-    }
+fn a_mistake_in_code_for_windows_is_found() {
+    let bundled = workspace("pub fn go() { #[cfg(windows)] missing(); }").cfkit(&["bundle"]);
+    bundled.exits(1).says("does not compile for Windows").says("lib.rs:2").says("`missing`");
 }

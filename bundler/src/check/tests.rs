@@ -1,6 +1,8 @@
-use super::{check, unused_bodies};
+use super::check;
+use crate::bodies::unused_bodies;
 use crate::error::Cause;
 use crate::index::{Index, NodeKind};
+use crate::judge::Portability;
 use crate::prune::{Bodies, Keep, Reachable, prune};
 use crate::relocate::relocate;
 use crate::render::{Draft, Readable, render};
@@ -10,8 +12,8 @@ use std::path::Path;
 
 fn prepare(workspace: &Workspace) -> (Index<'_>, Reachable, Draft, Rustc) {
     let mut index = Index::new(&workspace.graph);
-    let reachable = prune(&mut index, Keep::Nothing, &Bodies::default()).unwrap();
-    let draft = render(&index, &relocate(&index, &reachable).unwrap(), Readable::Solution).unwrap();
+    let reachable = prune(&mut index, Keep::Nothing, &Bodies::default(), Portability::ToJudge).unwrap();
+    let draft = render(&index, &relocate(&index, &reachable, None).unwrap(), Readable::Solution).unwrap();
     (index, reachable, draft, Rustc::find(Path::new("rustc"), Path::new(".")).unwrap())
 }
 
@@ -19,7 +21,7 @@ fn prepare(workspace: &Workspace) -> (Index<'_>, Reachable, Draft, Rustc) {
 fn an_error_in_compact_code_is_told_at_its_source() {
     let workspace = Workspace::new("fn main() { kit::f(); }", "\n\npub fn f() -> u8 {\n    \"text\"\n}");
     let (index, reachable, mut draft, rustc) = prepare(&workspace);
-    let error = check(&index, &reachable, &mut draft, &rustc).unwrap_err();
+    let error = check(&index, &reachable, &mut draft, &rustc, Portability::ToJudge).unwrap_err();
     assert_eq!(error.cause, Cause::Refused);
     assert!(error.to_string().contains("lib.rs:4:5\n   |     \"text\"\n   |     ^^^^^^"), "{error}");
 }

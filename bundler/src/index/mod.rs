@@ -24,7 +24,7 @@ pub use node::{
     Import, ImportForm, MacroCall, Namespace, Node, NodeId, NodeKind, Place, Position, Presence, Scope, ScopeId, Span,
 };
 pub use scan::Reference;
-pub use sources::Sources;
+pub use sources::{SourceFile, Sources};
 
 use crate::edit::Edit;
 use crate::error::Result;

@@ -82,6 +82,10 @@ impl Node {
         matches!(self.kind, NodeKind::MacroRules(_)) && has_attribute(&self.tokens, "macro_export")
     }
 
+    pub fn is_rust_extern_block(&self) -> bool {
+        self.tokens.last().is_some_and(|abi| abi.is("\"Rust\""))
+    }
+
     /// Whether the linker, rather than a path, reaches it.
     pub fn is_linked(&self) -> bool {
         let attributes = ["global_allocator", "no_mangle", "export_name", "used", "link_section"];

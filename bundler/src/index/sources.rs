@@ -38,6 +38,18 @@ pub struct Location<'a> {
     pub line_text: &'static str,
 }
 
+/// A text that tokens come from, as the user knows it.
+#[derive(Clone)]
+pub struct SourceFile {
+    /// The id of the brace that stands before it.
+    pub open: TokenId,
+    pub name: String,
+    /// Empty if the bundler wrote it. Then all of it stands at `first_line` of the file `name`.
+    pub text: &'static str,
+    pub first_line: usize,
+    pub is_users: bool,
+}
+
 /// A file's bytes, or why they cannot be had.
 pub(super) fn read_bytes(path: &Path) -> std::result::Result<Vec<u8>, String> {
     let cannot = |why: String| format!("cannot read {}: {why}", path.display());
@@ -124,6 +136,29 @@ impl<'g> Sources<'g> {
         self.texts.iter().filter_map(path).collect()
     }
 
+    pub fn files(&self) -> Vec<SourceFile> {
+        let describe = |text: &Text| SourceFile {
+            open: text.open,
+            name: self.file_name(text.open),
+            text: if matches!(text.origin, Origin::File(..)) { text.text } else { "" },
+            first_line: self.locate(text.open).line,
+            is_users: self.graph[self.krate(text.open)].is_local(),
+        };
+        self.texts.iter().map(describe).collect()
+    }
+
+    /// Whether `words` stand in a source file that no build script made.
+    pub fn has_written(&self, words: &str) -> bool {
+        let is_generated = |path: &Path, krate: CrateId| {
+            let folder = self.graph[krate].folder();
+            let is_outside = self.graph[krate].has_build_script() && !path.starts_with(folder);
+            is_outside || (path.starts_with(&self.graph.target_dir) && !folder.starts_with(&self.graph.target_dir))
+        };
+        let is_written =
+            |text: &&Text| matches!(&text.origin, Origin::File(path, krate) if !is_generated(path, *krate));
+        self.texts.iter().filter(is_written).any(|text| text.text.contains(words))
+    }
+
     /// The crate in which a token is written.
     pub fn krate(&self, id: TokenId) -> CrateId {
         self.find(id).1
@@ -145,13 +180,16 @@ impl<'g> Sources<'g> {
         }
     }
 
-    /// `path:line`, with the path as the user would type it at the workspace root, or from a registry's folder.
-    pub fn file_and_line(&self, id: TokenId) -> String {
-        let Location { path, line, .. } = self.locate(id);
-        let krate = &self.graph[self.krate(id)];
-        let registry = krate.folder().parent().filter(|_| krate.package.source.is_some());
+    /// A token's file as the user would type it at the workspace root, or from a registry's folder.
+    fn file_name(&self, id: TokenId) -> String {
+        let (path, krate, ..) = self.find(id);
+        let registry = self.graph[krate].folder().parent().filter(|_| self.graph[krate].package.source.is_some());
         let base = registry.unwrap_or(&self.graph.workspace_root);
-        format!("{}:{line}", path.strip_prefix(base).unwrap_or(path).display())
+        path.strip_prefix(base).unwrap_or(path).display().to_string()
+    }
+
+    pub fn file_and_line(&self, id: TokenId) -> String {
+        format!("{}:{}", self.file_name(id), self.locate(id).line)
     }
 
     /// The name or path that starts at `id`.

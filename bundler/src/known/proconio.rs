@@ -1,4 +1,4 @@
-//! What proconio's two procedural macros expand to.
+//! What proconio's two procedural macros expand to, and how it reads.
 
 use crate::resolve::Crate;
 use crate::syntax::item::{skip_attributes, skip_visibility};
@@ -15,6 +15,21 @@ pub fn attribute(krate: &Crate, name: &str) -> Option<Attribute> {
     match (krate.package.name.as_str(), name) {
         ("proconio-derive", "fastout") => Some(Attribute::Fastout),
         ("proconio-derive", "derive_readable") => Some(Attribute::DeriveReadable),
+        _ => None,
+    }
+}
+
+/// If `krate`'s item `name` reads all the input at once in a release build: what to do in an interactive problem.
+pub fn instead_of_whole_read(krate: &Crate, name: &str) -> Option<&'static str> {
+    let version = &krate.package.version;
+    let is_old = (version.major, version.minor) < (0, 6);
+    match (krate.package.name.as_str(), name) {
+        ("proconio", "input_once") => Some("use `input!`"),
+        ("proconio", "read_value_once") => Some("use `read_value!`"),
+        ("proconio", "OnceSource") => Some("use `LineSource`"),
+        ("proconio", "input" | "read_value" | "is_stdin_empty") if is_old => {
+            Some("set `proconio = \"0.6\"` in Cargo.toml, since that version reads line by line")
+        }
         _ => None,
     }
 }

@@ -30,6 +30,54 @@ const SUBMODULES: [(&str, &str); 15] = [
     ("windows", "ffi fs io prelude process raw thread"),
 ];
 
+/// The functions and types with an [`Effect`] that a glob of each module brings into scope.
+const WITH_EFFECTS: [(&str, &str); 5] = [
+    ("io", "stdin stdout Stdin StdinLock Stdout StdoutLock"),
+    ("process", "abort exit Command"),
+    ("thread", "scope spawn Builder"),
+    ("fs", "copy read read_dir read_to_string write File OpenOptions"),
+    ("net", "TcpListener TcpStream UdpSocket"),
+];
+
+/// The stable macros of the judge's std.
+const JUDGES_MACROS: &str = "\
+    addr_of addr_of_mut asm assert assert_eq assert_ne cfg column compile_error concat dbg debug_assert \
+    debug_assert_eq debug_assert_ne env eprint eprintln file format format_args global_asm include include_bytes \
+    include_str is_aarch64_feature_detected is_x86_feature_detected line matches module_path naked_asm offset_of \
+    option_env panic pin print println ready stringify thread_local todo try unimplemented unreachable vec write writeln";
+
+/// What a part of std does that the judge can see.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    Stdin,
+    Stdout,
+    Exit,
+    Abort,
+    Thread,
+    Files,
+    /// Other processes, sockets and raw handles.
+    System,
+}
+
+pub fn effect(path: &[&str]) -> Option<Effect> {
+    Some(match path {
+        ["std", "io", "stdin" | "Stdin" | "StdinLock", ..] => Effect::Stdin,
+        ["std", "io", "stdout" | "Stdout" | "StdoutLock", ..] => Effect::Stdout,
+        ["std", "process", "exit"] => Effect::Exit,
+        ["std", "process", "abort"] => Effect::Abort,
+        ["std", "thread", "scope" | "spawn" | "Builder", ..] => Effect::Thread,
+        ["std", "fs", ..] => Effect::Files,
+        ["std", "os", "raw", ..] => return None,
+        ["std", "process", "Command", ..] | ["std", "os", ..] => Effect::System,
+        ["std", "net", "TcpListener" | "TcpStream" | "UdpSocket", ..] => Effect::System,
+        _ => return None,
+    })
+}
+
+pub fn judge_has_macro(name: &str) -> bool {
+    JUDGES_MACROS.split(' ').any(|known| known == name)
+}
+
 /// Modules with no trait whose methods need an import.
 const WITHOUT_TRAITS: [&str; 9] = ["arch", "boxed", "cell", "collections", "marker", "num", "string", "time", "vec"];
 
@@ -37,9 +85,18 @@ const WITHOUT_TRAITS: [&str; 9] = ["arch", "boxed", "cell", "collections", "mark
 /// `Duration`. None of the types has `Deref`, so without the impl a call cannot find another.
 const RARE_MODULES: [&str; 3] = ["time", "num", "arch"];
 
-/// Whether `use module::*` brings a module called `name`.
-pub fn has_submodule(module: &[&str], name: &str) -> bool {
-    let mut lists = SUBMODULES.iter().filter(|(parent, _)| module.last() == Some(parent));
+/// Whether `use module::*` is known to bring a module or a type called `name`.
+pub fn glob_brings_type(module: &[&str], name: &str) -> bool {
+    is_listed(if name.starts_with(char::is_uppercase) { &WITH_EFFECTS } else { &SUBMODULES }, module, name)
+}
+
+/// Whether `use module::*` is known to bring a function called `name`.
+pub fn glob_brings_value(module: &[&str], name: &str) -> bool {
+    name.starts_with(char::is_lowercase) && is_listed(&WITH_EFFECTS, module, name)
+}
+
+fn is_listed(lists: &[(&str, &str)], module: &[&str], name: &str) -> bool {
+    let mut lists = lists.iter().filter(|(parent, _)| module.last() == Some(parent));
     lists.any(|(_, children)| children.split(' ').any(|child| child == name))
 }
 

@@ -82,7 +82,7 @@ impl Marker<'_, '_> {
                         traits.entry(name).or_default().push((member, hit.clone()));
                     }
                 }
-            } else if portable::is_unix_only(self.index, &hit) {
+            } else if portable::is_unix_only(self.index, &hit, self.portability) {
                 let import = hit.via.first().and_then(|&import| self.index[import].tokens.first());
                 self.reachable.unix_import = self.reachable.unix_import.or(import.map(|token| token.id));
             } else {

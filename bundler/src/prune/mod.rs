@@ -14,6 +14,7 @@ mod tests;
 
 use crate::error::{Error, Result};
 use crate::index::{Found, Import, Index, MacroCall, Namespace, NodeId, NodeKind, Reference, Resolution};
+use crate::judge::Portability;
 use crate::known::std_library;
 use crate::resolve::SOLUTION;
 use crate::syntax::{Path, Token, TokenId};
@@ -22,7 +23,7 @@ use members::Members;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What stays although the solution cannot reach it. Each keeps more than the one before.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Keep {
     Nothing,
     Solution,
@@ -38,6 +39,8 @@ pub type Bodies = FxHashSet<TokenId>;
 pub struct Reachable {
     /// The live nodes, in the order in which they were reached.
     pub nodes: Vec<NodeId>,
+    /// What `main` may mean.
+    pub main: Vec<NodeId>,
     blames: FxHashMap<NodeId, Blame>,
     pub imports: FxHashMap<NodeId, LiveImport>,
     /// The bodies that live functions do without.
@@ -67,11 +70,12 @@ impl Reachable {
 }
 
 /// What `unused_bodies` refer to does not count.
-pub fn prune(index: &mut Index<'_>, keep: Keep, unused_bodies: &Bodies) -> Result<Reachable> {
+pub fn prune(index: &mut Index<'_>, keep: Keep, unused_bodies: &Bodies, portability: Portability) -> Result<Reachable> {
     let mut marker = Marker {
         index,
         keep,
         unused_bodies,
+        portability,
         agenda: Agenda::default(),
         members: Members::default(),
         glob_shadows_seen: 0,
@@ -93,6 +97,7 @@ struct Marker<'a, 'g> {
     index: &'a mut Index<'g>,
     keep: Keep,
     unused_bodies: &'a Bodies,
+    portability: Portability,
     agenda: Agenda,
     members: Members,
     glob_shadows_seen: usize,
@@ -104,7 +109,9 @@ impl Marker<'_, '_> {
         let root = self.index.root(SOLUTION);
         self.agenda.mark(root);
         if let Some(scope) = self.index[root].contents() {
-            self.agenda.mark_all(&self.index.lookup(scope, "main", Namespace::Value));
+            let main = self.index.lookup(scope, "main", Namespace::Value);
+            self.reachable.main = main.iter().filter_map(Found::node).collect();
+            self.agenda.mark_all(&main);
         }
     }
 
@@ -176,7 +183,8 @@ impl Marker<'_, '_> {
                     self.add_rules_within(node);
                 }
             }
-            Reference::Visibility(_) | Reference::Rewrite(..) | Reference::Stringified(_) | Reference::Fastout => {}
+            Reference::Visibility(_) | Reference::Rewrite(..) | Reference::Stringified(_) => {}
+            Reference::Fastout(_) | Reference::Cfg(..) => {}
         }
         Ok(())
     }
@@ -188,7 +196,7 @@ impl Marker<'_, '_> {
         for module in resolution.found.iter().filter_map(Found::outside_path).filter_map(std_library::rare_module) {
             self.agenda.add(Fact::ModuleNamed(module));
         }
-        portable::check_path(self.index, from, path, resolution)
+        portable::check_path(self.index, from, path, resolution, self.portability)
     }
 
     /// One namespace is enough for an import to compile: that of whatever needed it, if anything did.

@@ -1,8 +1,9 @@
 //! Refuses live code that would compile here, and then fail or print something else on the judge.
 
 use crate::edition::Edition;
-use crate::error::Result;
+use crate::error::{Cause, Error, Result};
 use crate::index::{Found, Index, NodeId, NodeKind, Resolution, Start};
+use crate::judge::Portability;
 use crate::known::std_library;
 use crate::resolve::SOLUTION;
 use crate::syntax::item::{attribute_list, has_attribute};
@@ -17,8 +18,7 @@ pub fn check_node(index: &Index<'_>, id: NodeId) -> Result<()> {
         NodeKind::Module(_) if node.place.parent.is_none() => check_crate(index, id),
         NodeKind::ExternBlock => {
             // The user's own may name what the judge's C library has; a registry crate's are for this system.
-            let is_rust = node.tokens.last().is_some_and(|abi| abi.is("\"Rust\""));
-            if has_attribute(&node.tokens, "link") || !(is_rust || krate.is_local()) {
+            if has_attribute(&node.tokens, "link") || !(node.is_rust_extern_block() || krate.is_local()) {
                 return Err(index.sources().refusal(node.tokens[0].id, "this calls native code", NATIVE_HELP));
             }
             Ok(())
@@ -61,7 +61,13 @@ fn check_old_closures(index: &Index<'_>, body: NodeId) -> Result<()> {
 }
 
 /// Checks a path in the code of the node `from`.
-pub fn check_path(index: &Index<'_>, from: NodeId, path: &Path, resolution: &Resolution) -> Result<()> {
+pub fn check_path(
+    index: &Index<'_>,
+    from: NodeId,
+    path: &Path,
+    resolution: &Resolution,
+    portability: Portability,
+) -> Result<()> {
     let node = &index[from];
     let first = &path.segments[0];
     let may_be_crate = !path.is_bare() || matches!(node.kind, NodeKind::Import(_));
@@ -70,16 +76,23 @@ pub fn check_path(index: &Index<'_>, from: NodeId, path: &Path, resolution: &Res
         let reason = format!("`{}` is a dependency on other platforms only", first.name());
         return Err(index.sources().refusal(first.id, &reason, "use only dependencies that every platform shares"));
     }
-    let is_missing = !resolution.found.is_empty() && resolution.found.iter().all(|hit| is_unix_only(index, hit));
+    let is_missing =
+        !resolution.found.is_empty() && resolution.found.iter().all(|hit| is_unix_only(index, hit, portability));
     if node.place.is_on_judge && is_missing {
         let help = "use `std::io`, or put this under `#[cfg(unix)]`";
-        return Err(index.sources().refusal(path.last().id, "the judge runs Windows, which has no such module", help));
+        let place = index.sources().file_and_line(path.last().id);
+        let message = format!(
+            "{place} uses `{}` from `std::os`, and the judge runs Windows, which does not have it",
+            path.last().text
+        );
+        return Err(Error::new(Cause::FailsOnJudge, message, help));
     }
     Ok(())
 }
 
 /// Whether this is a part of std that Windows lacks, with no cfg on the way to keep it from the judge.
-pub fn is_unix_only(index: &Index<'_>, found: &Found) -> bool {
-    found.outside_path().is_some_and(std_library::is_missing_on_windows)
+pub fn is_unix_only(index: &Index<'_>, found: &Found, portability: Portability) -> bool {
+    portability == Portability::ToJudge
+        && found.outside_path().is_some_and(std_library::is_missing_on_windows)
         && found.via.iter().all(|&import| index[import].place.is_on_judge)
 }

@@ -80,7 +80,7 @@ impl Marker<'_, '_> {
             Namespace::ALL.into_iter().flat_map(|space| self.index.meanings(import, space)).collect();
         let krate = self.index[import].place.krate;
         let is_own = found.iter().flat_map(Found::needed_nodes).all(|node| self.index[node].place.krate == krate);
-        if is_own && !found.iter().any(|hit| portable::is_unix_only(self.index, hit)) {
+        if is_own && !found.iter().any(|hit| portable::is_unix_only(self.index, hit, self.portability)) {
             self.agenda.mark(import);
         }
     }

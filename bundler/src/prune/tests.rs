@@ -1,11 +1,12 @@
 use super::agenda::{Agenda, Fact};
 use super::{Bodies, Keep, prune};
 use crate::index::{Index, NodeKind};
+use crate::judge::Portability;
 use crate::testing::{Workspace, full_name};
 
 /// The live functions and constants, sorted.
 fn live(index: &mut Index<'_>, keep: Keep, unused: &Bodies) -> String {
-    let mut nodes = prune(index, keep, unused).unwrap().nodes;
+    let mut nodes = prune(index, keep, unused, Portability::ToJudge).unwrap().nodes;
     nodes.retain(|&node| matches!(index[node].kind, NodeKind::Function | NodeKind::Constant));
     let mut names: Vec<String> = nodes.into_iter().map(|node| full_name(index, node)).collect();
     names.sort();

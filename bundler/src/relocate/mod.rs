@@ -13,6 +13,8 @@ mod tests;
 use crate::edit::Edit;
 use crate::error::Result;
 use crate::index::{Index, NodeKind, Reference};
+use crate::inspect::PrintBuffer;
+use crate::known::print_buffer::{MAIN_BRACES, Parts};
 use crate::prune::Reachable;
 use crate::resolve::{CrateId, SOLUTION};
 use crate::syntax::{TokenId, Tokens};
@@ -34,6 +36,7 @@ pub struct Plan {
     /// Inner attributes for the top of the file.
     pub attributes: String,
     pub uses_fastout: bool,
+    pub print_buffer: Option<Parts>,
 }
 
 #[derive(Clone)]
@@ -43,15 +46,19 @@ pub struct Module {
     pub exports: Vec<String>,
 }
 
-pub fn relocate(index: &Index<'_>, reachable: &Reachable) -> Result<Plan> {
+pub fn relocate(index: &Index<'_>, reachable: &Reachable, buffer: Option<&PrintBuffer>) -> Result<Plan> {
     let names = modules::choose_names(index, reachable);
-    let paths::Relocated { edits, mut exports } = paths::relocate_all(index, reachable, &names)?;
+    let paths::Relocated { edits, mut exports } = paths::relocate_all(index, reachable, &names, buffer)?;
     let mut plan = Plan { cuts: cuts(index, reachable), ..Plan::default() };
     plan.edits = variants::settle(index, reachable, edits)?;
     for (krate, name) in names {
         if reachable.contains(index.crates()[&krate].root) {
             plan.modules.insert(krate, Module { name, exports: exports.remove(&krate).unwrap_or_default() });
         }
+    }
+    if let Some(PrintBuffer { parts, main, .. }) = buffer {
+        plan.print_buffer = Some(*parts);
+        plan.edits.extend([main.id, main.close().id].into_iter().zip(MAIN_BRACES.map(|it| Edit::Text(it.into()))));
     }
     for &body in &reachable.dropped_bodies {
         plan.edits.insert(body, Edit::TextThrough(body, "{panic!()}".into()));
@@ -61,7 +68,7 @@ pub fn relocate(index: &Index<'_>, reachable: &Reachable) -> Result<Plan> {
             Reference::Stringified(arguments) => arguments.inner().walk(&mut |tokens| {
                 plan.stringified.extend(tokens.iter().flat_map(|token| [token.id, token.close().id]));
             }),
-            Reference::Fastout => plan.uses_fastout = true,
+            Reference::Fastout(_) => plan.uses_fastout = true,
             _ => {}
         }
     }

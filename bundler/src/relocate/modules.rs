@@ -7,7 +7,7 @@ use crate::syntax::{Path, Token};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
-const RESERVED: [&str; 8] = ["std", "core", "alloc", "gen", "async", "await", "dyn", "try"];
+const RESERVED: [&str; 9] = ["cfkit_io", "std", "core", "alloc", "gen", "async", "await", "dyn", "try"];
 
 pub type ModuleNames = BTreeMap<CrateId, String>;
 

@@ -8,6 +8,8 @@ use crate::error::Result;
 use crate::index::{
     Extern, Import, ImportForm, Index, MacroCall, NodeId, NodeKind, Place, Reference, Resolution, Start,
 };
+use crate::inspect::PrintBuffer;
+use crate::known::print_buffer;
 use crate::prune::Reachable;
 use crate::resolve::{CrateId, SOLUTION};
 use crate::syntax::item::outline;
@@ -22,8 +24,13 @@ pub struct Relocated {
     pub exports: BTreeMap<CrateId, Vec<String>>,
 }
 
-pub fn relocate_all(index: &Index<'_>, reachable: &Reachable, names: &ModuleNames) -> Result<Relocated> {
-    let mut relocator = Relocator { index, names, edits: Edits::default(), exports: BTreeMap::new() };
+pub fn relocate_all(
+    index: &Index<'_>,
+    reachable: &Reachable,
+    names: &ModuleNames,
+    buffer: Option<&PrintBuffer>,
+) -> Result<Relocated> {
+    let mut relocator = Relocator { index, names, buffer, edits: Edits::default(), exports: BTreeMap::new() };
     for (token, edit) in index.rewrites() {
         relocator.edits.record(token, edit.clone());
     }
@@ -53,6 +60,7 @@ pub fn relocate_all(index: &Index<'_>, reachable: &Reachable, names: &ModuleName
 struct Relocator<'a, 'g> {
     index: &'a Index<'g>,
     names: &'a ModuleNames,
+    buffer: Option<&'a PrintBuffer>,
     edits: Edits,
     exports: BTreeMap<CrateId, Vec<String>>,
 }
@@ -111,6 +119,9 @@ impl Relocator<'_, '_> {
             Start::AtRoot(krate) => Some(format!("{}::{}", self.path_to(krate), first.text)),
             Start::Extern(Extern::Crate(krate)) if self.sees_module(path, krate, place) => Some(first.text.into()),
             Start::Extern(Extern::Crate(krate)) => Some(self.path_to(krate)),
+            Start::Extern(Extern::Std(_)) if self.buffer.is_some_and(|it| it.redirected.contains(&first.id)) => {
+                Some(print_buffer::MODULE.into())
+            }
             Start::Extern(Extern::Std(_)) if place.krate == SOLUTION || matches!(first.text, "std" | "core") => None,
             Start::Extern(Extern::Std(_)) => Some("::std".into()),
             Start::Textual => exported_name(),

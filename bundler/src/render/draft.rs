@@ -2,7 +2,9 @@
 
 use crate::judge;
 use crate::resolve::CrateId;
+use crate::rustc;
 use crate::syntax::TokenId;
+use cargo_metadata::diagnostic::Diagnostic;
 
 /// A file that rustc has yet to accept. It is its four parts, one after the other.
 #[derive(Clone)]
@@ -11,7 +13,7 @@ pub struct Draft {
     /// Inner attributes, each on a line.
     pub attributes: String,
     pub sections: Vec<Section>,
-    pub trailer: &'static str,
+    pub trailer: String,
 }
 
 /// One crate's text.
@@ -58,6 +60,11 @@ impl Draft {
         let (section, offset) = self.find(offset)?;
         let (before, after) = section.origins.split_at(section.origins.partition_point(|&(start, _)| start <= offset));
         before.iter().rev().chain(after).map(|&(_, id)| id).find(|&id| id != TokenId::NOWHERE)
+    }
+
+    /// The source token that a diagnostic is about.
+    pub fn subject(&self, diagnostic: &Diagnostic) -> Option<TokenId> {
+        self.origin(rustc::places(diagnostic).next()?.byte_start as usize)
     }
 }
 

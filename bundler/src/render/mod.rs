@@ -4,6 +4,7 @@
 
 mod credit;
 mod draft;
+mod header;
 mod room;
 mod writer;
 
@@ -11,18 +12,18 @@ mod writer;
 mod tests;
 
 pub use draft::{Draft, Patch, Section};
+pub use header::{header, is_bundle, is_unedited_bundle, with_checksum};
 pub use room::too_large;
 
 use crate::error::Result;
 use crate::index::Index;
-use crate::judge::JUDGE_RUST;
+use crate::known::print_buffer;
 use crate::known::proconio::FASTOUT_MACRO;
 use crate::relocate::Plan;
 use crate::resolve::{CrateId, SOLUTION};
+use crate::syntax::item::inner_attributes;
+use crate::syntax::{DocComments, TokenId, intern, lex};
 use writer::Writer;
-
-/// On the first line of every bundle, from the first release on.
-const SIGNATURE: &str = "). Bundled by cfkit";
 
 /// Which code keeps its comments and layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,12 +39,7 @@ pub enum Style {
     Compact,
 }
 
-/// Whether `text` starts with the header of a bundle, from this version or an earlier one.
-#[doc(hidden)]
-pub fn is_bundle(text: &str) -> bool {
-    text.lines().next().is_some_and(|line| line.starts_with("// ") && line.contains(SIGNATURE))
-}
-
+/// The draft has no header yet.
 pub fn render(index: &Index<'_>, plan: &Plan, readable: Readable) -> Result<Draft> {
     let graph = index.graph();
     let mut libraries: Vec<CrateId> = plan.modules.keys().copied().collect();
@@ -54,14 +50,32 @@ pub fn render(index: &Index<'_>, plan: &Plan, readable: Readable) -> Result<Draf
         _ => Style::Compact,
     };
     let crates = std::iter::once(SOLUTION).chain(libraries);
-    let (name, edition) = (&graph[SOLUTION].target.name, graph.edition());
-    let version = env!("CARGO_PKG_VERSION");
-    Ok(Draft {
-        header: credit::comment(&format!("{name}: submit as Rust {JUDGE_RUST} ({edition}{SIGNATURE} {version}.")),
-        attributes: plan.attributes.clone(),
-        sections: crates.map(|krate| section(index, plan, krate, style(krate))).collect::<Result<_>>()?,
-        trailer: if plan.uses_fastout { FASTOUT_MACRO } else { "" },
-    })
+    let mut sections: Vec<Section> =
+        crates.map(|krate| section(index, plan, krate, style(krate))).collect::<Result<_>>()?;
+    let mut trailer = if plan.uses_fastout { FASTOUT_MACRO.into() } else { String::new() };
+    if let Some(parts) = plan.print_buffer {
+        let start = first_item(index, &sections[0]);
+        let text = format!("{}{}", print_buffer::COMMENT, compact(&parts.macros()));
+        sections[0].patch([Patch { start, end: start, text }]);
+        trailer += &compact(&parts.module());
+    }
+    Ok(Draft { header: String::new(), attributes: plan.attributes.clone(), sections, trailer })
+}
+
+/// Where the solution's inner attributes and the comments after them end. No item may stand before that.
+fn first_item(index: &Index<'_>, solution: &Section) -> usize {
+    let last_attribute = inner_attributes(index.crates()[&SOLUTION].files[0].inner()).last();
+    let closes = |&(_, id): &(usize, TokenId)| last_attribute.is_some_and(|it| it[2].close().id == id);
+    solution.origins[solution.origins.iter().position(closes).map_or(0, |at| at + 1)].0
+}
+
+/// The bundler's own code, with as few spaces as keep its tokens apart.
+fn compact(code: &str) -> String {
+    let tokens = lex(intern(code), TokenId::NOWHERE, DocComments::Layout).expect("the bundler's code is Rust");
+    let plan = Plan::default();
+    let mut writer = Writer::new(&plan, Style::Compact);
+    writer.sequence(tokens.inner()).expect("only an edit can fail");
+    writer.finish(SOLUTION).text + "\n"
 }
 
 pub fn section(index: &Index<'_>, plan: &Plan, krate: CrateId, style: Style) -> Result<Section> {

@@ -1,4 +1,5 @@
-use super::{Patch, Readable, is_bundle};
+use super::{Patch, Readable, header, is_bundle, is_unedited_bundle, with_checksum};
+use crate::edition::Edition;
 use crate::testing::Workspace;
 
 #[test]
@@ -30,7 +31,15 @@ fn a_token_keeps_its_origin_when_the_text_is_patched() {
 
 #[test]
 fn a_bundle_is_known_by_its_first_line() {
-    assert!(is_bundle(&Workspace::new("fn main() {}", "").draft(Readable::Solution).text()));
+    assert!(is_bundle(&header("a", Edition::E2021, true)));
     assert!(is_bundle("// a: submit as Rust 1.89.0 (2024). Bundled by cfkit.\r\nfn main() {}"));
     assert!(!is_bundle("fn main() {}\n// a: submit as Rust 1.89.0 (2024). Bundled by cfkit."));
+}
+
+#[test]
+fn the_checksum_has_a_fixed_algorithm() {
+    let text = "// a\n// Generated file: do not edit. Checksum 00000000.\nfn main() {}\n";
+    let sealed = with_checksum(text).unwrap();
+    assert_eq!(sealed, text.replace("00000000", "f3793ec4"));
+    assert!(is_unedited_bundle(&sealed) && !is_unedited_bundle(text));
 }

@@ -3,7 +3,7 @@
 use super::{Crate, CrateId, Graph, SOLUTION, cargo};
 use crate::error::{Cause, Error, Result};
 use cargo_metadata::diagnostic::DiagnosticLevel;
-use cargo_metadata::{BuildScript, Message, Target};
+use cargo_metadata::{BuildScript, Message};
 use std::collections::BTreeSet;
 
 /// What `rustc -O` means, whatever the workspace's own release profile says.
@@ -37,14 +37,14 @@ impl Graph {
     /// Runs the crate's build script, if it has one.
     pub fn build(&self, id: CrateId) -> Result<Build> {
         let krate = &self[id];
-        if !krate.package.targets.iter().any(Target::is_custom_build) {
+        if !krate.has_build_script() {
             return Ok(Build::default());
         }
         // Checking this crate alone is quick, but Cargo may then pick other features than the solution's build has.
         let solution = &self[SOLUTION];
         let kind = if solution.target.is_example() { "--example" } else { "--bin" };
-        self.check(krate, &[&krate.package.id.repr, "--lib"])
-            .or_else(|_| self.check(krate, &[&solution.package.id.repr, kind, &solution.target.name]))
+        let whole_build = [&[&solution.package.id.repr, kind, &solution.target.name], self.feature_flags].concat();
+        self.check(krate, &[&krate.package.id.repr, "--lib"]).or_else(|_| self.check(krate, &whole_build))
     }
 
     fn check(&self, krate: &Crate, selection: &[&str]) -> Result<Build> {

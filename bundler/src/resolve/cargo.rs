@@ -1,12 +1,21 @@
 //! Running Cargo.
 
 use crate::error::{Error, Result};
+use crate::rustc::COMPILER_VARIABLES;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
+/// The judge has no flags and no wrapper. An empty value also overrides Cargo's configuration.
+const EMPTIED: [&str; 3] = ["CARGO_ENCODED_RUSTFLAGS", "RUSTC_WRAPPER", "RUSTC_WORKSPACE_WRAPPER"];
+
 /// Runs Cargo in the package's folder, so that it finds the same configuration and toolchain as the user's builds.
 pub fn run(manifest: &Path, args: &[&str]) -> Result<Output> {
-    Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    for variable in COMPILER_VARIABLES.into_iter().chain(["CARGO_BUILD_TARGET"]) {
+        cargo.env_remove(variable);
+    }
+    cargo
+        .envs(EMPTIED.map(|variable| (variable, "")))
         .args(args)
         .args(["--color", "never", "--manifest-path"])
         .arg(manifest)

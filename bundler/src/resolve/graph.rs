@@ -12,6 +12,8 @@ pub const SOLUTION: CrateId = Idx::from_raw(RawIdx::from_u32(0));
 
 pub struct Graph {
     pub(super) crates: Arena<Crate>,
+    /// What selects the solution's features on Cargo's command line.
+    pub(super) feature_flags: &'static [&'static str],
     pub workspace_root: PathBuf,
     pub target_dir: PathBuf,
 }
@@ -30,6 +32,10 @@ impl Crate {
     /// Whether this is the user's own code (by path or git), which stays readable.
     pub fn is_local(&self) -> bool {
         self.package.source.as_ref().is_none_or(|source| source.repr.starts_with("git+"))
+    }
+
+    pub fn has_build_script(&self) -> bool {
+        self.package.targets.iter().any(Target::is_custom_build)
     }
 
     pub fn folder(&self) -> &Path {

@@ -28,8 +28,10 @@ pub fn resolve(request: &Request) -> Result<Graph> {
     let manifest = std::path::absolute(&request.manifest).unwrap_or_else(|_| request.manifest.clone());
     let is_example = matches!(request.target, Target::Example(_));
     let edges = if is_example { "normal,dev,no-proc-macro" } else { "normal,no-proc-macro" };
+    let feature_flags: &[&str] = if request.default_features { &[] } else { &["--no-default-features"] };
     let tree = |package: &str| {
-        cargo::ask(&manifest, &["tree", "--prefix=none", "--format={f}|{p}", "--edges", edges, "--package", package])
+        let args = ["tree", "--prefix=none", "--format={f}|{p}", "--edges", edges, "--package", package];
+        cargo::ask(&manifest, &[&args, feature_flags].concat())
     };
     let (json, tree_by_name) = std::thread::scope(|threads| {
         let tree = threads.spawn(|| tree(&request.package));
@@ -44,7 +46,8 @@ pub fn resolve(request: &Request) -> Result<Graph> {
     // A dependency may share the solution's name; the full id is never ambiguous.
     let tree = tree_by_name.or_else(|_| tree(&root.id.repr))?;
     let crates = link(&metadata, root, choose(root, &request.target)?, &features(&metadata, &tree));
-    Ok(Graph { crates, workspace_root: metadata.workspace_root.into(), target_dir: metadata.target_directory.into() })
+    let (workspace_root, target_dir) = (metadata.workspace_root.into(), metadata.target_directory.into());
+    Ok(Graph { crates, feature_flags, workspace_root, target_dir })
 }
 
 fn choose<'a>(package: &'a Package, wanted: &Target) -> Result<&'a cm::Target> {

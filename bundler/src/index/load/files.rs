@@ -163,7 +163,12 @@ impl Loader<'_, '_> {
             return Err(self.index.sources.refusal(last.id, "the module's file depends on the platform", help));
         }
         let outer = place.folder.clone();
-        let path = attributes(header).find(|attribute| sets_path(attribute)).and_then(|it| it.get(2)?.string());
+        let literal = attributes(header).find(|attribute| sets_path(attribute)).and_then(|it| it.get(2));
+        let path = literal.and_then(Token::string);
+        if let Some(literal) = literal.filter(|_| path.as_ref().is_some_and(|path| Path::new(path).is_absolute())) {
+            // The bundle holds the module's code, and no path of this computer.
+            self.index.rewrites.push((literal.clone(), Edit::Text("\"\"".into())));
+        }
         let path = path.map(|path| outer.of_paths.join(path));
         let own_folder = outer.of_modules.join(name);
         if last.is("{") {

@@ -100,4 +100,9 @@ impl Resolution {
     pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
         self.found.iter().filter_map(Found::node)
     }
+
+    /// The last name of the path into std. `use std::line as here` gives one of std's macros another.
+    pub fn name_in_std(&self) -> Option<&'static str> {
+        self.found.iter().find_map(|hit| hit.outside_path()?.last().copied())
+    }
 }

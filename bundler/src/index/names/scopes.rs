@@ -123,10 +123,12 @@ impl Resolver<'_, '_> {
             }
             next
         });
-        if namespace == Namespace::Type {
-            let has_it = |glob: &&Found| glob.outside_path().is_some_and(|path| std_library::has_submodule(path, name));
-            found.extend(std_globs.iter().filter(has_it).map(|glob| glob.clone().followed_by(name)));
-        }
+        let has_it = |glob: &&Found| match (glob.outside_path(), namespace) {
+            (Some(module), Namespace::Type) => std_library::glob_brings_type(module, name),
+            (Some(module), Namespace::Value) => std_library::glob_brings_value(module, name),
+            _ => false,
+        };
+        found.extend(std_globs.iter().filter(has_it).map(|glob| glob.clone().followed_by(name)));
         Lookup { found, std_globs, may_be_hidden }
     }
 

@@ -68,7 +68,7 @@ impl Scanner<'_, '_> {
         let [open, close] = proconio::fastout_braces(cfg);
         self.rewrite(body, Edit::Text(open));
         self.rewrite(body.close(), Edit::Text(close));
-        self.found.push(Reference::Fastout);
+        self.found.push(Reference::Fastout(name.id));
         Some(())
     }
 

@@ -8,7 +8,7 @@ use crate::edit::Edit;
 use crate::error::Result;
 use crate::known::std_library;
 use crate::syntax::item::{ItemKind, attributed_end, is_boundary, outline, skip_attributes, skip_visibility};
-use crate::syntax::{Path, Token, TokenKind, Tokens, Usage};
+use crate::syntax::{Path, Token, TokenId, TokenKind, Tokens, Usage};
 
 /// What follows one of these is a new name.
 const DEFINING: [&str; 6] = ["fn", "struct", "enum", "trait", "mod", "type"];
@@ -28,8 +28,21 @@ pub enum Reference {
     Rewrite(Token, Edit),
     /// The arguments of `stringify!`, whose spacing the program can see.
     Stringified(Token),
-    /// The node's code is rewritten to call the macro that stands for `#[fastout]`.
-    Fastout,
+    /// The name in a `#[fastout]`. The node's code is rewritten to call the macro that stands for that.
+    Fastout(TokenId),
+    /// The name of a `cfg!`, and its value on the judge.
+    Cfg(Token, bool),
+}
+
+impl Reference {
+    /// The last name of a path, or the name of a member.
+    pub fn name(&self) -> Option<&Token> {
+        match self {
+            Reference::Path(path, _) => Some(path.last()),
+            Reference::Member(name, _) => Some(name),
+            _ => None,
+        }
+    }
 }
 
 pub fn references(index: &mut Index<'_>, node: NodeId) -> Result<Vec<Reference>> {
@@ -169,8 +182,7 @@ impl Scanner<'_, '_> {
         if let Some(target) = resolution.nodes().find(|&node| matches!(self.index[node].kind, NodeKind::ProcMacro)) {
             return Err(self.proc_macro_refusal(target, call.path.last().id));
         }
-        // `use std::line as here` gives one of std's macros another name.
-        let name_in_std = resolution.found.iter().find_map(|hit| hit.outside_path()?.last().copied());
+        let name_in_std = resolution.name_in_std();
         self.found.push(Reference::Macro(resolution));
         let may_be_std = match call.arms[..] {
             [] => true,

@@ -21,6 +21,8 @@ impl Scanner<'_, '_> {
             "cfg" => {
                 // Evaluating a predicate records its edits.
                 cfg::holds(self.index, krate, &arguments, Platforms::All);
+                let on_judge = cfg::holds(self.index, krate, &arguments, Platforms::Judge);
+                self.found.extend(on_judge.map(|value| Reference::Cfg(call.path.last().clone(), value)));
                 return Ok(());
             }
             "stringify" => {
@@ -32,7 +34,9 @@ impl Scanner<'_, '_> {
             "line" | "column" | "file" | "module_path" => {
                 // A value for each call of a macro would need a copy of the macro for each.
                 let is_loose = self.place.has_loose_positions && written[0].site.is_some();
-                if is_loose || !are_written_together(written) {
+                // A file outside the workspace has an absolute name, which must not get into a bundle.
+                let is_private = name == "file" && self.place.has_loose_positions && self.file_name(call).is_absolute();
+                if is_loose || is_private || !are_written_together(written) {
                     return Ok(());
                 }
                 self.position(name, call)
@@ -63,16 +67,19 @@ impl Scanner<'_, '_> {
         match name {
             "line" => format!("{}u32", location.line),
             "column" => format!("{}u32", location.column),
-            "file" => {
-                let relative = location.path.strip_prefix(&self.index.graph.workspace_root).unwrap_or(location.path);
-                format!("{:?}", relative.display().to_string())
-            }
+            "file" => format!("{:?}", self.file_name(call).display().to_string()),
             _ => {
                 let modules = self.index.modules(self.place.scope).into_iter().rev();
                 let names: Vec<&str> = modules.filter_map(|module| self.index[self.index[module].owner].name).collect();
                 format!("{:?}", names.join("::"))
             }
         }
+    }
+
+    /// What Cargo calls the file of a macro call.
+    fn file_name(&self, call: &MacroCall) -> &std::path::Path {
+        let path = self.index.sources.locate(call.site()).path;
+        path.strip_prefix(&self.index.graph.workspace_root).unwrap_or(path)
     }
 
     /// A variable that Cargo does not set is unset on the judge, whatever the user's shell has.

@@ -1,19 +1,14 @@
 //! A command over several problems, where one failure does not stop the others.
 
-use cfkit_judge::interrupted;
+use cfkit_judge::{Error, Result, interrupted};
+use cfkit_project::Problem;
 
-use crate::error::{Error, Result};
-use crate::problem::Problem;
+use crate::ui;
 
 /// Each problem with the arguments that name it, or why a package has none.
-#[derive(Default)]
-pub struct Batch(Vec<(String, Result<Problem>)>);
+pub struct Batch(pub Vec<(String, Result<Problem>)>);
 
 impl Batch {
-    pub fn push(&mut self, name: String, problem: Result<Problem>) {
-        self.0.push((name, problem));
-    }
-
     pub fn count(&self) -> usize {
         self.0.len()
     }
@@ -27,26 +22,26 @@ impl Batch {
     /// For a command that takes exactly one.
     pub fn only(self) -> Result<Problem> {
         let count = self.count();
-        let problems = self.into_problems()?;
-        let newest = problems.into_iter().max_by_key(|problem| problem.program.saved_at()).expect("there is one");
-        if count > 1 {
-            return Err(Error::setup(
-                format!("there are {count} problems here, and this command takes one"),
-                format!("name it, by its index if you like; the one saved last is `{}`", newest.arguments()),
-            ));
+        let mut problems = self.into_problems()?;
+        if count == 1 {
+            return Ok(problems.remove(0));
         }
-        Ok(newest)
+        let newest = problems.iter().max_by_key(|problem| problem.saved_at()).expect("there is one");
+        Err(Error::setup(
+            format!("there are {count} problems here, and this command takes one"),
+            format!("name it, by its index if you like; the one saved last is `{}`", newest.name()),
+        ))
     }
 
     /// Runs `work` on each, then `between`. `failure` completes "2 of 3 problems …".
-    pub fn run(self, command: &str, failure: &str, work: impl Fn(&Problem) -> Result<()>, between: fn()) -> Result<()> {
+    pub fn run(self, command: &str, failure: &str, work: impl Fn(Problem) -> Result<()>, between: fn()) -> Result<()> {
         let (count, mut failures) = (self.count(), Vec::new());
         for (name, problem) in self.0 {
-            match problem.and_then(|problem| work(&problem)) {
+            match problem.and_then(&work) {
                 outcome if count == 1 => return outcome,
                 Err(error) if interrupted() => return Err(error),
                 Err(error) => {
-                    error.print();
+                    ui::error(&error);
                     failures.push((error.kind, name));
                 }
                 Ok(()) => {}

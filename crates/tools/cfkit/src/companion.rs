@@ -1,12 +1,10 @@
 //! The JSON that the Competitive Companion extension sends, one body for each problem.
 
+use cfkit_project::Link;
 use serde::Deserialize;
 
-use crate::codeforces::Link;
 use crate::statement::{Sample, Statement, clean_title, clean_url};
 
-const MAX_TIME_LIMIT_MS: f64 = 3_600_000.0;
-const MAX_MEMORY_LIMIT_MB: f64 = 1_048_576.0;
 const MAX_SLUG_BYTES: usize = 32;
 
 #[derive(Deserialize)]
@@ -57,48 +55,24 @@ impl Task {
             },
         };
 
-        let mut warnings = Vec::new();
-        let mut limit = |value: Option<f64>, most: f64, key: &str| {
-            let usable = value.filter(|value| (1.0..=most).contains(value));
-            if usable.is_none() {
-                warnings.push(format!("the page gave no usable `{key}`; set it in Cargo.toml"));
-            }
-            usable.map(|value| value as u32)
-        };
-        let time_limit_ms = limit(self.time_limit, MAX_TIME_LIMIT_MS, "time-limit-ms");
-        let memory_limit_mb = limit(self.memory_limit, MAX_MEMORY_LIMIT_MB, "memory-limit-mb");
-
-        let interactive = self.interactive.unwrap_or(false);
-        let mut file = |stream: Option<Stream>, key: &str| {
-            let stream = stream.filter(|stream| !interactive && !matches!(&*stream.r#type, "stdin" | "stdout"))?;
-            let name = stream.file_name.map(|name| name.trim().to_owned()).filter(|name| is_plain_file_name(name));
-            if name.is_none() {
-                warnings.push(format!(
-                    "the page gave no plain file name for `{key}`; set it in Cargo.toml if it needs one"
-                ));
-            }
-            name
-        };
-        let (input_file, output_file) = (file(self.input, "input-file"), file(self.output, "output-file"));
-
-        Statement {
+        let mut statement = Statement {
             title: Some(title).filter(|title| !title.is_empty()),
-            time_limit_ms,
-            memory_limit_mb,
-            interactive,
-            input_file,
-            output_file,
+            interactive: self.interactive.unwrap_or(false),
             samples: self.tests,
-            warnings,
             ..named
-        }
+        };
+        statement.run_twice = statement.shows_two_runs();
+        statement.set_limits(self.time_limit, self.memory_limit);
+        statement.set_files(self.input.as_ref().and_then(Stream::file), self.output.as_ref().and_then(Stream::file));
+        statement.guess_checker();
+        statement
     }
 }
 
-fn is_plain_file_name(name: &str) -> bool {
-    name.starts_with(char::is_alphanumeric)
-        && name.len() <= 100
-        && name.chars().all(|c| c.is_alphanumeric() || "._-+ ".contains(c))
+impl Stream {
+    fn file(&self) -> Option<&str> {
+        (!matches!(&*self.r#type, "stdin" | "stdout")).then(|| self.file_name.as_deref().unwrap_or_default())
+    }
 }
 
 /// Names a problem of another judge after that judge and its title, or after the end of its address when the title has

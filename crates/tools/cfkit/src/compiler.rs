@@ -2,13 +2,14 @@
 
 use std::env;
 use std::path::PathBuf;
+use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use cfkit_bundler::{Bundle, JUDGE_RUST};
+use cfkit_judge::Result;
+use cfkit_project::{Workspace, files};
 
-use crate::error::Result;
-use crate::workspace::Workspace;
-use crate::{files, ui};
+use crate::ui;
 
 /// Set once the user has heard of another version, which is enough however many problems are bundled.
 static TOLD: AtomicBool = AtomicBool::new(false);
@@ -21,9 +22,7 @@ pub fn for_submissions(workspace: &Workspace) -> Result<PathBuf> {
 /// Says which compiler checked the bundle, unless it was the judge's, and how to get that one.
 pub fn tell_of_other_version(workspace: &Workspace, bundle: &Bundle) {
     let version = bundle.rustc_release();
-    // A suffix such as `-nightly` makes it another compiler.
-    let is_judges = version.starts_with(&format!("{}.", minor_version())) && !version.contains('-');
-    if is_judges || TOLD.swap(true, Ordering::Relaxed) {
+    if is_judges(version) || TOLD.swap(true, Ordering::Relaxed) {
         return;
     }
     let rest = match named(workspace) {
@@ -31,6 +30,28 @@ pub fn tell_of_other_version(workspace: &Workspace, bundle: &Bundle) {
         _ => format!("; to check with the judge's, run `rustup toolchain install {}`", minor_version()),
     };
     ui::note(format!("checked with Rust {version}{rest}"));
+}
+
+/// A suffix such as `-nightly` makes it another compiler.
+pub fn is_judges(version: &str) -> bool {
+    version.starts_with(&format!("{}.", minor_version())) && !version.contains('-')
+}
+
+/// Asks on a terminal, and installs the judge's compiler only after a yes.
+pub fn offer_to_install() {
+    let (Ok(rustup), None) = (which::which("rustup"), from_rustup()) else { return };
+    let question = format!("Codeforces has Rust {JUDGE_RUST}. Install it with rustup, to check submissions with it?");
+    if ui::ask(&question) != Some(true) {
+        return;
+    }
+    let mut command = Command::new(rustup);
+    command.args(["toolchain", "install", minor_version(), "--profile", "minimal", "--no-self-update"]);
+    if !cfg!(windows) {
+        command.args(["--target", "x86_64-pc-windows-msvc"]);
+    }
+    if !command.status().is_ok_and(|status| status.success()) {
+        ui::warning(format!("rustup failed; to try again, run `rustup toolchain install {}`", minor_version()));
+    }
 }
 
 fn named(workspace: &Workspace) -> Result<Option<PathBuf>> {
@@ -49,10 +70,10 @@ fn minor_version() -> &'static str {
 /// Looks in rustup's folder, since asking rustup for a missing toolchain may start a download.
 fn from_rustup() -> Option<PathBuf> {
     let home = env::var_os("RUSTUP_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".rustup")))?;
-    let is_judges = |toolchain: &&PathBuf| {
+    let has_version = |toolchain: &&PathBuf| {
         let name = toolchain.file_name().unwrap_or_default().to_string_lossy();
         name.strip_prefix(minor_version()).is_some_and(|rest| rest.starts_with(['.', '-']))
     };
     let compiler = |toolchain: &PathBuf| toolchain.join("bin").join("rustc").with_extension(env::consts::EXE_EXTENSION);
-    files::list(&home.join("toolchains")).iter().filter(is_judges).map(compiler).find(|compiler| compiler.is_file())
+    files::list(&home.join("toolchains")).iter().filter(has_version).map(compiler).find(|compiler| compiler.is_file())
 }

@@ -3,11 +3,10 @@
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
-use cfkit_judge::interrupted;
+use cfkit_judge::{Error, Result, interrupted};
+use cfkit_project::Link;
 use serde_json::{Value, json};
 
-use crate::codeforces::Link;
-use crate::error::{Error, Result};
 use crate::http::{Refusal, Request, Server};
 
 pub const PORT: u16 = 27121;

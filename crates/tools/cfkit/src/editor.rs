@@ -5,9 +5,11 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::thread;
 
-use crate::error::{Error, Result};
+use cfkit_judge::{Error, Result, shown};
+use cfkit_project::Workspace;
+use cfkit_project::programs::split_command;
+
 use crate::ui;
-use crate::workspace::Workspace;
 
 /// For a command that has nothing more to do. On a terminal the editor gets it, as Vim needs.
 pub fn open_and_wait(workspace: &Workspace, file: &Path) {
@@ -30,10 +32,10 @@ fn start(workspace: &Workspace, file: &Path, stream: fn() -> Stdio) -> Option<Ch
     let started = command(workspace).and_then(|command| {
         let Some(mut command) = command else { return Ok(None) };
         command.arg(file).stdin(stream()).stdout(stream()).stderr(stream());
-        command.spawn().map(Some).map_err(|cause| Error::io("run", Path::new(command.get_program()), cause))
+        command.spawn().map(Some).map_err(Error::io("run", Path::new(command.get_program())))
     });
     started.unwrap_or_else(|error| {
-        ui::warning(format!("the `editor` in {}: {}", ui::path(&workspace.manifest.path()), error.message));
+        ui::warning(format!("the `editor` in {}: {}", shown(&workspace.manifest.path()), error.message));
         None
     })
 }
@@ -47,7 +49,7 @@ fn command(workspace: &Workspace) -> Result<Option<Command>> {
     if let Ok(program) = find(setting) {
         return Ok(Some(Command::new(program)));
     }
-    let words = shlex::split(&if cfg!(windows) { setting.replace('\\', "/") } else { setting.to_owned() });
+    let words = split_command(setting);
     let Some([program, arguments @ ..]) = words.as_deref() else {
         return Err(Error::setup(format!("`{setting}` has an open quote"), ""));
     };

@@ -9,12 +9,12 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::error::{Error, Result};
+use cfkit_judge::{Error, Result};
 
 const MAX_HEAD_BYTES: u64 = 64 << 10;
 const MAX_BODY_BYTES: u64 = 16 << 20;
 /// How long a client has to send its whole request.
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 const EXTENSION_SCHEMES: [&str; 3] = ["chrome-extension://", "moz-extension://", "safari-web-extension://"];
 
 pub struct Request {
@@ -81,7 +81,7 @@ impl Server {
                     let started = stream.and_then(|stream| {
                         thread::Builder::new().spawn(move || {
                             let mut reader =
-                                BufReader::new(Timed { stream: &stream, deadline: Instant::now() + PATIENCE });
+                                BufReader::new(Timed { stream: &stream, deadline: Instant::now() + TIMEOUT });
                             // Browsers open spare connections that they never use.
                             if reader.fill_buf().is_ok_and(|bytes| !bytes.is_empty()) {
                                 handle(Request::read(&mut reader, &stream), Reply(&stream));
@@ -173,7 +173,7 @@ impl Reply<'_> {
              Cache-Control: no-store\r\nConnection: close\r\n\r\n{body}",
             body.len()
         );
-        self.0.set_write_timeout(Some(PATIENCE))?;
+        self.0.set_write_timeout(Some(TIMEOUT))?;
         self.0.write_all(response.as_bytes())?;
         let _ = self.0.shutdown(Shutdown::Write);
         Ok(())

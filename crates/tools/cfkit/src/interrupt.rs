@@ -2,9 +2,7 @@
 
 use std::process;
 
-use cfkit_judge::{interrupt, interrupted};
-
-use crate::error::{Kind, Result};
+use cfkit_judge::{Kind, Result, interrupt, interrupted};
 
 /// What a shell reports for a command that Ctrl-C ended.
 const EXIT_CODE: i32 = 130;

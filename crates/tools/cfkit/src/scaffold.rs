@@ -3,6 +3,8 @@
 //! Nothing that exists is ever changed: not the code, not a sample, not a setting.
 
 mod contest;
+mod helpers;
+mod libraries;
 mod manifest;
 mod members;
 mod own_crate;
@@ -11,10 +13,13 @@ mod template;
 
 use std::path::{Path, PathBuf};
 
-use crate::error::Result;
+use cfkit_judge::{Result, shown};
+use cfkit_project::{Manifest, Package, Problem, Workspace};
+
+pub use self::helpers::declare_helper;
+pub use self::members::relative;
 use crate::statement::Statement;
-use crate::ui::{self, paint, println};
-use crate::workspace::{Manifest, Workspace};
+use crate::ui::{self, counted, paint, println};
 
 /// The manifest of a new workspace. It also supplies what another workspace does not declare.
 pub const NEW_WORKSPACE: &str = include_str!("../templates/workspace.toml");
@@ -52,13 +57,32 @@ pub fn receive(statement: &Statement) -> Result<Received> {
         Outcome::Updated => "updated",
         Outcome::Kept => "kept",
     };
-    println!("{} {}  {}", paint(ui::GOOD, verb), paint(ui::BOLD, name), ui::path(source));
+    println!("{} {}  {}", paint(ui::GOOD, verb), paint(ui::BOLD, name), shown(source));
     if let Some(title) = &statement.title {
         println!("  {title}: {}", summary(statement));
     }
     notes.iter().for_each(|note| ui::note(format!("{name}: {note}")));
     statement.warnings.iter().for_each(|warning| ui::warning(format!("{name}: {warning}")));
     Ok(received)
+}
+
+/// Before a build: adds the libraries that the code has begun to name, and forgets helpers that were deleted.
+pub fn update_manifest(problem: Problem) -> Result<Problem> {
+    let missing = libraries::missing(&problem);
+    if missing.is_empty() && !helpers::forget_deleted_helpers(&mut problem.package.manifest.clone()) {
+        return Ok(problem);
+    }
+    let _lock = problem.workspace.lock_for_edits()?;
+    let mut manifest = Manifest::read(&problem.package.dir)?;
+    helpers::forget_deleted_helpers(&mut manifest);
+    for (key, value) in &missing {
+        manifest.table(&["dependencies"])?.entry(key).or_insert(value.clone());
+    }
+    manifest.save()?;
+    for (key, _) in missing {
+        ui::note(format!("added `{key}` to {}, since your code uses it", shown(&manifest.path())));
+    }
+    Ok(Problem::new(problem.workspace.clone(), Package { manifest, ..problem.package }, problem.target))
 }
 
 /// Adds the samples that `folder` lacks, and to `manifest` the settings that its table at `keys` lacks. Returns whether
@@ -76,8 +100,12 @@ fn complete(
     let wrote = !is_known_as_interactive && samples::add(folder, &statement.samples, notes)?;
     if statement.interactive && wrote {
         notes.push(
-            "the sample is one side of a conversation; to test, replace it with the interactor's input".to_owned(),
+            "the sample is a transcript; to test, run `cfkit add interactor` and put the hidden data in 1.in"
+                .to_owned(),
         );
+    }
+    if statement.run_twice && !has("run-twice") && !has("relay") {
+        notes.push("the solution runs twice; to test it, run `cfkit add relay`".to_owned());
     }
     manifest::fill_settings(manifest.table(keys)?, statement, notes);
     Ok(wrote)
@@ -87,12 +115,13 @@ fn summary(statement: &Statement) -> String {
     let facts = [
         Some(match statement.samples.len() {
             0 => "no samples".to_owned(),
-            1 => "1 sample".to_owned(),
-            count => format!("{count} samples"),
+            count => counted(count, "sample"),
         }),
         statement.time_limit_ms.map(|ms| format!("{} s", f64::from(ms) / 1000.0)),
         statement.memory_limit_mb.map(|mb| format!("{mb} MB")),
         statement.interactive.then(|| "interactive".to_owned()),
+        statement.run_twice.then(|| "runs twice".to_owned()),
+        statement.checker.as_ref().map(|checker| format!("checker {checker}")),
         statement.input_file.as_ref().map(|file| format!("reads {file}")),
         statement.output_file.as_ref().map(|file| format!("writes {file}")),
     ];

@@ -1,13 +1,12 @@
-//! Finding a problem's spec, and saying what to do when there is none.
+//! Finding the spec that a command needs, and saying what to do when there is none.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use cfkit_judge::{Sample, Settings, tidy};
-use cfkit_stress::engine::{SPEC_FILE, SpecFile, is_saved_by_stress};
+use cfkit_judge::{Error, Result, shown};
+use cfkit_project::{Evidence, Problem, SpecFile, files};
+use cfkit_search::{Inputs, Large};
+use cfkit_spec::Shape;
 
-use crate::error::{Error, Result};
-use crate::problem::Problem;
 use crate::ui::{self, eprintln};
 
 const EXAMPLE: &str = "  tests:1..1e4          // only if the input begins with a count of tests
@@ -16,86 +15,115 @@ const EXAMPLE: &str = "  tests:1..1e4          // only if the input begins with 
   q{l<=r:1..n}          // q lines; tree(n) and graph(n,m) are lines of edges
   sum(n)<=2e5           // a limit for the whole input";
 
-pub fn path(problem: &Problem) -> PathBuf {
-    problem.samples_dir.join(SPEC_FILE)
+#[derive(clap::Args)]
+pub struct Narrowing {
+    /// Narrow a field of the spec for this run, as in --set m=2 or --set a=1..3
+    #[arg(long, value_name = "NAME=RANGE")]
+    pub set: Vec<String>,
 }
 
-/// The problem's `spec.txt`, if it has one, checked against its samples.
-pub fn written(problem: &Problem) -> Result<Option<SpecFile>> {
-    let Some(file) = read(problem)? else { return Ok(None) };
-    check_samples(problem, &file)?;
-    Ok(Some(file))
+impl Narrowing {
+    pub fn apply(&self, mut file: SpecFile) -> Result<SpecFile> {
+        for setting in &self.set {
+            let refuse = |why: &str, help: &str| Error::setup(format!("--set {setting}: {why}"), help);
+            let (name, range) =
+                setting.split_once('=').ok_or_else(|| refuse("it has no `=`", "write it as in `--set a=1..3`"))?;
+            file.spec =
+                Arc::new(file.spec.narrowed(name.trim(), range.trim()).map_err(|why| refuse(&why.message, &why.help))?);
+        }
+        Ok(file)
+    }
 }
 
-pub fn read(problem: &Problem) -> Result<Option<SpecFile>> {
-    let path = path(problem);
-    Ok(SpecFile::read(&path, ui::path(&path))?)
+pub fn written_or_guessed(problem: &Problem, evidence: &Evidence) -> Result<SpecFile> {
+    evidence.spec.clone().unwrap_or_else(|| guess(problem, evidence))
 }
 
-/// Returns how many samples follow the spec.
-pub fn check_samples(problem: &Problem, file: &SpecFile) -> Result<usize> {
-    let samples = samples_as_inputs(problem)?;
-    let warnings = file.check_samples(&samples)?;
-    warnings.iter().for_each(ui::warning);
-    Ok(samples.len() - warnings.len())
+/// A spec with the statement's limits, which a guess does not have.
+pub fn with_real_limits(problem: &Problem, evidence: &Evidence) -> Result<SpecFile> {
+    let path = shown(&SpecFile::path(problem));
+    let (lack, by_hand) = match evidence.spec.clone().transpose()? {
+        Some(file) if !file.is_guess => return Ok(file),
+        Some(_) => ("the spec is only a guess", format!("put the limits into {path} and delete its first line")),
+        None => ("there is no spec", format!("run `cfkit spec {}` and put the limits into {path}", problem.name())),
+    };
+    let help = format!("copy the problem's page and run `cfkit paste`, or {by_hand}");
+    Err(Error::setup(format!("{lack}, so the real limits are unknown"), help))
 }
 
-pub fn guess(problem: &Problem) -> Result<SpecFile> {
-    let samples = problem.samples()?;
-    let own = samples.iter().filter(|sample| !is_saved_by_stress(sample));
-    let inputs: Vec<&[u8]> = own.map(|sample| &sample.input[..]).collect();
+/// A guess is shown, so that the user can see whether it is wrong.
+pub fn show_if_guessed(file: &SpecFile) {
+    if file.is_guess {
+        ui::note("using a spec that was guessed from the samples:");
+        file.lines().for_each(|line| eprintln!("  {line}"));
+    }
+}
+
+/// A solution that reads by lines needs generated inputs to have the samples' lines.
+pub fn warn_of_another_layout(problem: &Problem, evidence: &Evidence, file: &SpecFile) {
+    let mut samples = evidence.given().filter(|_| !problem.has_transcripts());
+    if let Some((name, how)) =
+        samples.find_map(|it| Some((&it.name, file.spec.check_layout(&String::from_utf8_lossy(&it.input)).err()?)))
+    {
+        ui::warning(format!("{} has other lines than sample {name}: {how}", file.name));
+    }
+}
+
+/// What a search draws on: the spec, the samples, and the numbers in the solution's source.
+pub fn inputs(problem: &Problem, evidence: &Evidence, file: &SpecFile) -> Inputs<'static> {
+    Inputs::Spec {
+        spec: file.spec.clone(),
+        samples: evidence.given().map(|sample| sample.input.clone()).collect(),
+        constants: numbers_in(&files::read(&problem.target.source).unwrap_or_default()),
+    }
+}
+
+/// An input of each shape, which another thread starts to make at once. Only the first shape must have one.
+pub fn large_inputs<S: Iterator<Item = Shape> + Send + 'static>(
+    file: &SpecFile,
+    shapes: S,
+    seed: u64,
+) -> impl Iterator<Item = Result<Large>> + use<S> {
+    let file = file.clone();
+    let inputs = Large::of_shapes(file.spec.clone(), shapes, seed).enumerate();
+    inputs
+        .filter(|(index, large)| *index == 0 || large.is_ok())
+        .map(move |(_, large)| large.map_err(|it| file.refused(&it)))
+}
+
+fn numbers_in(code: &str) -> Vec<i128> {
+    let code = code.lines().map(|line| line.split("//").next().unwrap_or_default());
+    let words = code.flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
+    // A type may follow the digits, as in `1_000usize`.
+    let number = |word: &str| word.split(['u', 'i']).next()?.replace('_', "").parse().ok();
+    let mut numbers: Vec<i128> = words.filter(|word| word.starts_with(char::is_numeric)).filter_map(number).collect();
+    numbers.sort();
+    numbers.dedup();
+    numbers
+}
+
+fn guess(problem: &Problem, evidence: &Evidence) -> Result<SpecFile> {
+    let inputs: Vec<&[u8]> = evidence.given().map(|sample| &sample.input[..]).collect();
     let lack = if problem.settings().is_ok_and(|settings| settings.interactive) {
         "the samples of an interactive problem do not show what its interactor reads"
-    } else if samples.is_empty() {
+    } else if inputs.is_empty() {
         "no samples to guess one from"
-    } else if let Some(guess) = cfkit_infer::guess(&inputs).and_then(SpecFile::of_guess) {
+    } else if let Some(Ok(guess)) = cfkit_infer::guess(&inputs).map(|lines| SpecFile::of_guess(&lines)) {
         return Ok(guess);
     } else {
         "its samples do not settle one"
     };
     Err(Error::setup(
-        format!("{} has no spec, and {lack}", problem.arguments()),
-        format!("describe the input in {}, as in\n{EXAMPLE}", ui::path(&path(problem))),
+        format!("{} has no spec, and {lack}", problem.name()),
+        format!("describe the input in {}, as in\n{EXAMPLE}", shown(&SpecFile::path(problem))),
     ))
 }
 
-/// `spec.txt`, or else a guess. A guess is shown, so that the user can see whether it is wrong.
-pub fn written_or_guessed(problem: &Problem) -> Result<SpecFile> {
-    let file = written(problem)?.map_or_else(|| guess(problem), Ok)?;
-    if file.is_guess {
-        ui::note("using a spec that was guessed from the samples:");
-        file.lines().for_each(|line| eprintln!("  {line}"));
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_numbers_of_a_source_are_its_literals() {
+        let code = "const B: usize = 1_024usize; // 1379F\nlet x2: i64 = a[7] % 998244353 + 7i64;";
+        assert_eq!(super::numbers_in(code), [7, 1024, 998_244_353]);
     }
-    Ok(file)
-}
-
-/// A spec with the statement's limits, which a guess does not have.
-pub fn with_real_limits(problem: &Problem) -> Result<SpecFile> {
-    let path = ui::path(&path(problem));
-    let help = match written(problem)? {
-        Some(file) if !file.is_guess => return Ok(file),
-        Some(_) => format!("put the statement's limits into {path}; if it has them already, delete its first line"),
-        None => format!("run `cfkit spec {}`, and put the statement's limits into {path}", problem.arguments()),
-    };
-    Err(Error::setup("--max needs the real limits, which a guess from the samples does not have", help))
-}
-
-/// An input that the user names, as a judge would have it.
-pub fn read_input(path: &Path) -> Result<Vec<u8>> {
-    Ok(tidy(&fs::read(path).map_err(|cause| Error::io("read", path, cause))?))
-}
-
-/// What to tell the user when an input came from a guess.
-pub fn doubt_about_guess(problem: &Problem) -> String {
-    let remedy = match path(problem).exists() {
-        true => format!("edit {}", ui::path(&path(problem))),
-        false => format!("run `cfkit spec {}` and edit what it writes", problem.arguments()),
-    };
-    format!("the spec is a guess, and may be at fault; if the statement does not allow this input, {remedy}")
-}
-
-/// Until an interactive problem has its interactor, its samples are the statement's conversations.
-fn samples_as_inputs(problem: &Problem) -> Result<Vec<Sample>> {
-    let are_conversations = problem.settings().is_ok_and(Settings::lacks_interactor);
-    if are_conversations { Ok(Vec::new()) } else { problem.samples() }
 }

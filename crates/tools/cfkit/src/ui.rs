@@ -5,11 +5,13 @@
 
 use std::fmt::{Arguments, Display};
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
 use std::sync::Mutex;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
+use cfkit_judge::{Error, interrupted};
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -67,6 +69,13 @@ pub fn labelled(style: Style, label: &str, text: impl Display) {
     line_to_stderr!("{}: {}", paint(style, label), text.to_string().trim_end());
 }
 
+pub fn error(error: &Error) {
+    labelled(BAD, "error", &error.message);
+    if !error.help.is_empty() {
+        help(&error.help);
+    }
+}
+
 pub fn warning(text: impl Display) {
     labelled(WARN, "warning", text);
 }
@@ -79,9 +88,45 @@ pub fn help(text: impl Display) {
     labelled(INFO, "help", text);
 }
 
+/// Several pieces of advice as one `help`. Empty ones are left out.
+pub fn lines_of_help<const N: usize>(lines: [String; N]) -> String {
+    lines.into_iter().filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n      ")
+}
+
+/// The user's yes or no. There is none without a terminal, or after Enter alone or Ctrl-C.
+pub fn ask(question: &str) -> Option<bool> {
+    if !io::stdin().is_terminal() || !io::stderr().is_terminal() || interrupted() {
+        return None;
+    }
+    let _ = write!(anstream::stderr(), "{} [y/n, or Enter to skip] ", paint(BOLD, question));
+    let (sender, typed) = mpsc::channel();
+    thread::spawn(move || sender.send(io::stdin().lines().next()));
+    let line = loop {
+        match typed.recv_timeout(Duration::from_millis(20)) {
+            Err(RecvTimeoutError::Timeout) if !interrupted() => {}
+            line => break line.ok()??.ok()?,
+        }
+    };
+    match &*line.trim().to_lowercase() {
+        "y" | "yes" => Some(true),
+        "n" | "no" => Some(false),
+        _ => None,
+    }
+}
+
+/// Such as "1 case" and "2 cases".
+pub fn counted(count: impl Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+pub fn megabytes(bytes: u64) -> f64 {
+    bytes as f64 / f64::from(1 << 20)
+}
+
 /// A run's time and memory, in columns.
 pub fn figures(time: Duration, memory: u64) -> String {
-    format!("{:5} ms {:6.1} MB", time.as_millis(), memory as f64 / f64::from(1 << 20))
+    format!("{:5} ms {:6.1} MB", time.as_millis(), megabytes(memory))
 }
 
 /// `text` as one word of the system's shell.
@@ -92,16 +137,6 @@ pub fn quoted(text: &str) -> String {
         format!("\"{}\"", text.replace('"', "\\\""))
     } else {
         format!("'{}'", text.replace('\'', r"'\''"))
-    }
-}
-
-/// A path as the user would type it: relative to the current folder when it lies inside it.
-pub fn path(path: &Path) -> String {
-    let here = std::env::current_dir().unwrap_or_default();
-    match path.strip_prefix(here) {
-        Ok(inside) if inside.as_os_str().is_empty() => ".".to_owned(),
-        Ok(inside) => inside.display().to_string(),
-        Err(_) => path.display().to_string(),
     }
 }
 

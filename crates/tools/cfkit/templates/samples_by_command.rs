@@ -1,20 +1,10 @@
 // This workspace does not have the `cfkit-stress` library, so `cargo test` has the command judge the samples.
 
-use std::path::Path;
-use std::process::Command;
-
-const BINARY: &str = "{{binary}}";
-/// The cfkit that wrote this file. If it is gone, the one on the PATH is used.
-const CFKIT: &str = "{{command}}";
-
 #[test]
 fn samples() {
-    let own = Path::new("samples").join(BINARY);
-    let folder = if own.is_dir() { own } else { "samples".into() };
-    let mut files = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    if files.any(|file| file.file_name().to_string_lossy().to_lowercase().contains(".in")) {
-        let cfkit = if Path::new(CFKIT).is_file() { CFKIT } else { "cfkit" };
-        let status = Command::new(cfkit).args(["test", "Cargo.toml", "--bin", BINARY]).status();
-        assert!(status.expect("cfkit is installed").success(), "`cfkit test` failed");
-    }
+    let cfkit = std::env::var("CFKIT").unwrap_or("cfkit".to_owned());
+    let arguments = ["test", "Cargo.toml", "--bin", "{{binary}}", "--if-any"];
+    let status = std::process::Command::new(cfkit).args(arguments).status();
+    let install = "install cfkit with `cargo install --path crates/tools/cfkit` in its clone, or set CFKIT to its path";
+    assert!(status.expect(install).success(), "`cfkit test` failed");
 }

@@ -1,7 +1,7 @@
 // To find a small input on which the solution fails:
 //   1. `cfkit add brute {{name}}`, and write a slow solution that is surely right in brute.rs.
-//   2. `cfkit stress {{name}}`. It guesses the form of the input from the samples.
-// For full-size inputs, run `cfkit spec {{name}}`, put in the limits, and run `cfkit stress {{name}} --max`.
+//   2. `cfkit stress {{name}}`. Its inputs follow samples/spec.txt, or else a guess from the samples.
+// `cfkit paste` writes that spec from the problem's page, and `cfkit stress {{name}} --max` tries it at full size.
 // If no spec can describe the input, write a generator here: `problem!().stress(generate).against(brute)`.
 
 use cfkit_stress::problem;

@@ -1,4 +1,4 @@
-// Reading by tokens, and testlib's protocol, for check.rs and interact.rs. There is nothing to fill in here.
+// Reading by tokens, and testlib's protocol, for check.rs, interact.rs and relay.rs. There is nothing to fill in here.
 #![allow(dead_code)]
 
 use std::fs::File;
@@ -31,10 +31,9 @@ impl Tokens {
     pub fn read<T: FromStr>(&mut self) -> T {
         let wanted = std::any::type_name::<T>().rsplit("::").next().unwrap_or_default();
         let Some(token) = self.next_token() else { self.fail(&format!("ends where {wanted} is expected")) };
-        // NaN would slip through a check such as `(x - y).abs() > 1e-6`.
-        let is_not_finite = matches!(wanted, "f32" | "f64") && !token.parse().is_ok_and(f64::is_finite);
+        let is_malformed = self.exit_code == WRONG_ANSWER && !is_well_formed(&token, wanted);
         match token.parse() {
-            Ok(value) if !is_not_finite => value,
+            Ok(value) if !is_malformed => value,
             _ => self.fail(&format!("has `{token}` where {wanted} is expected")),
         }
     }
@@ -71,12 +70,30 @@ impl Tokens {
     }
 }
 
+/// Rust reads more ways to write a number than the judge's testlib does, such as `+5`, `05`, `-0` and `NaN`.
+fn is_well_formed(token: &str, type_name: &str) -> bool {
+    let unsigned = token.strip_prefix('-').unwrap_or(token);
+    match type_name.trim_end_matches(char::is_numeric) {
+        "i" | "u" | "isize" | "usize" => token == "0" || !unsigned.starts_with(['0', '+']),
+        "f" => token.parse().is_ok_and(f64::is_finite),
+        _ => true,
+    }
+}
+
 /// Accepts if `check` returns, and has read all of the output.
 pub fn run_checker(check: fn(&mut Tokens, &mut Tokens, &mut Tokens)) {
     let mut input = Tokens::of_argument(1, "input", BAD_INPUT_FILE);
     let mut output = Tokens::of_argument(2, "output", WRONG_ANSWER);
     let mut answer = Tokens::of_argument(3, "answer", BAD_ANSWER_FILE);
     check(&mut input, &mut output, &mut answer);
+    output.expect_end();
+}
+
+/// Goes on to the second run if `relay` returns, and has read all of the output.
+pub fn run_relay(relay: fn(&mut Tokens, &mut Tokens)) {
+    let mut input = Tokens::of_argument(1, "input", BAD_INPUT_FILE);
+    let mut output = Tokens::of_argument(2, "output", WRONG_ANSWER);
+    relay(&mut input, &mut output);
     output.expect_end();
 }
 

@@ -60,10 +60,10 @@ fn hint(checker: &Checker, wanted: &[u8], found: &[u8]) -> Option<String> {
     let hint = match checker {
         Checker::Float(_) if wanted == found => "NaN is never accepted",
         Checker::Tokens if agree(&Checker::YesNo, wanted, found) => {
-            "if any letter case is allowed, set checker = \"yes-no\""
+            "if any letter case is allowed, set checker = \"yes-no\" in Cargo.toml"
         }
         Checker::Tokens if has_point && agree(&Checker::Float(1e-4), wanted, found) => {
-            "if an error is allowed, set checker = \"float:1e-6\""
+            "if an error is allowed, run `cfkit add checker --float 1e-6`"
         }
         _ => return None,
     };

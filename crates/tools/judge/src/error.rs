@@ -1,41 +1,63 @@
-use std::path::Path;
-use std::{fmt, io};
+//! Why some work stopped: what happened, what to do next, and whose fault it is.
 
-/// A fault in the set-up, such as a bad setting or a checker that crashed. It is never the solution's verdict.
+use std::fmt::{self, Display};
+use std::io;
+use std::path::Path;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Error {
-    /// What happened, and where.
+    /// What happened and where. It may run over several lines.
     pub message: String,
     /// What to do next. It is empty if the message says it all.
     pub help: String,
-    /// The generated input on which it happened, for the command to keep.
-    #[doc(hidden)]
-    pub input: Option<Vec<u8>>,
+    pub kind: Kind,
+}
+
+/// The greater kind wins when several errors end one command.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    /// The solution failed: a compile error, a verdict, or a file that is too large.
+    Failed,
+    /// A helper program or a generator is still a `todo!()`.
+    NotWritten,
+    /// Wrong usage, or a fault in the workspace or the machine.
+    Setup,
 }
 
 impl Error {
-    /// An error that says what happened and what to do next.
-    pub fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { message: message.into(), help: help.into(), input: None }
+    pub fn failed(message: impl Display, help: impl Display) -> Self {
+        Self { kind: Kind::Failed, ..Self::setup(message, help) }
     }
 
-    /// For `map_err`: "cannot ACTION PATH: cause".
-    pub(crate) fn io(action: &str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+    pub fn not_written(message: impl Display, help: impl Display) -> Self {
+        Self { kind: Kind::NotWritten, ..Self::setup(message, help) }
+    }
+
+    pub fn setup(message: impl Display, help: impl Display) -> Self {
+        Self { message: message.to_string(), help: help.to_string(), kind: Kind::Setup }
+    }
+
+    /// For `map_err`: "cannot VERB PATH: cause".
+    pub fn io(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |cause| {
             let help = match cause.kind() {
-                io::ErrorKind::NotFound => "check the name, and that it exists",
-                io::ErrorKind::PermissionDenied => "check its permissions",
-                io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "free some disk space",
+                io::ErrorKind::NotFound => "check that the path exists",
+                io::ErrorKind::InvalidData => "save the file as UTF-8",
+                io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+                    "free some disk space, as `cargo clean` does"
+                }
                 io::ErrorKind::FileTooLarge => "raise the limit on the size of a file (`ulimit -f`)",
-                _ => "fix that, and run the command again",
+                _ if cfg!(windows) => "close any program that has the file open, and check its permissions",
+                _ => "check the path and its permissions",
             };
-            Self::new(format!("cannot {action} {}: {cause}", path.display()), help)
+            Self::setup(format!("cannot {verb} {}: {cause}", shown(path)), help)
         }
     }
 }
 
-impl fmt::Display for Error {
+impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.help.is_empty() {
             true => write!(f, "{}", self.message),
@@ -44,4 +66,12 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+/// A path as the user would type it: relative to the current folder when it lies inside it.
+pub fn shown(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    match path.strip_prefix(here) {
+        Ok(inside) if inside.as_os_str().is_empty() => ".".to_owned(),
+        Ok(inside) => inside.display().to_string(),
+        Err(_) => path.display().to_string(),
+    }
+}

@@ -7,7 +7,6 @@ const WIDTH: usize = 100;
 
 /// A titled part of a report, such as the input or the expected output.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Excerpt {
     /// What the text is.
     pub title: &'static str,
@@ -16,10 +15,8 @@ pub struct Excerpt {
     /// The one of `lines` that holds the first difference.
     pub marked: Option<usize>,
     /// The bytes of the marked line that show the wrong token.
-    #[doc(hidden)]
     pub token: Range<usize>,
     /// Whether any of the text was left out.
-    #[doc(hidden)]
     pub is_cut: bool,
 }
 

@@ -1,7 +1,7 @@
 //! Saying in one line why a run ended badly, and whether the machine is to blame.
 
+use crate::machine::{DISK_IS_FULL, FILE_IS_TOO_LARGE};
 use crate::process::{STACK_BYTES, describe_exit, is_memory_limited, stack_limit};
-use crate::toolchain::{DISK_IS_FULL, FILE_IS_TOO_LARGE};
 use crate::watch::{Ending, Limits};
 use crate::{Error, Verdict, excerpt};
 
@@ -19,7 +19,7 @@ pub fn fault(ending: &Ending, limits: Limits, interactive: bool) -> String {
         Some(Verdict::MemoryLimit) => format!("over the limit of {} MB", limits.memory >> 20),
         Some(Verdict::OutputLimit) => format!("over {} MB of output; look for an endless loop", limits.output >> 20),
         Some(Verdict::TimeLimit) if ending.was_idle() && interactive => {
-            format!("{over_time}: both sides were waiting; flush after each line")
+            format!("{over_time}: both sides were waiting")
         }
         Some(Verdict::TimeLimit) if ending.was_idle() => format!("{over_time}, mostly asleep or blocked"),
         Some(Verdict::TimeLimit) => over_time,
@@ -39,17 +39,17 @@ pub fn fault_of_machine(ending: &Ending) -> Option<Error> {
         && let Some(limit) = low_stack_limit()
     {
         let help = "open a new terminal, and do not lower `ulimit -s` in it";
-        return Some(Error::new(format!("the stack overflowed, but {limit}"), help));
+        return Some(Error::setup(format!("the stack overflowed, but {limit}"), help));
     }
     if stderr.contains("memory allocation of") && is_memory_limited() {
         let help = "open a new terminal, and do not set `ulimit -v` or `ulimit -d` in it";
-        return Some(Error::new("the solution could not allocate memory, but this shell limits memory", help));
+        return Some(Error::setup("the solution could not allocate memory, but this shell limits memory", help));
     }
     let said = format!("{stderr}{}", ending.status.map(describe_exit).unwrap_or_default());
     let cause = DISK_IS_FULL.iter().chain(FILE_IS_TOO_LARGE).find(|&cause| said.contains(cause))?;
-    Some(Error::new(
+    Some(Error::setup(
         format!("the solution cannot write its output: {cause}"),
-        "free some disk space, or raise `ulimit -f`; the solution is not at fault",
+        "free some disk space, or raise `ulimit -f`",
     ))
 }
 

@@ -12,11 +12,11 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use crate::Verdict;
-use crate::endings::Endings;
 use crate::process::Memory;
+use crate::text::Endings;
 use crate::watch::{Ending, Limits, TICK, Watch};
 
-/// Relaying is not charged to the solution, but a conversation may last only this many time limits.
+/// Passing messages is not charged to the solution, but a conversation may last only this many time limits.
 const LONGEST: u32 = 10;
 const LINES_KEPT: usize = 1000;
 const LINES_KEPT_ON_REQUEST: usize = 1_000_000;
@@ -58,8 +58,8 @@ pub fn run(
     let ((solution_in, to_solution), (from_solution, solution_out)) = (io::pipe()?, io::pipe()?);
     let ((interactor_in, to_interactor), (from_interactor, interactor_out)) = (io::pipe()?, io::pipe()?);
     let holds_input_open = to_interactor.try_clone()?;
-    let forward = relay(Side::Solution, from_solution, to_interactor, Endings::AsGiven, transcript.clone())?;
-    let backward = relay(Side::Interactor, from_interactor, to_solution, endings, transcript.clone())?;
+    let forward = pass_on(Side::Solution, from_solution, to_interactor, Endings::AsGiven, transcript.clone())?;
+    let backward = pass_on(Side::Interactor, from_interactor, to_solution, endings, transcript.clone())?;
 
     let mut interactor =
         Watch::start(interactor, interactor_in.into(), interactor_out.into(), Limits::HELPER, Memory::UpperBound)?;
@@ -74,8 +74,8 @@ pub fn run(
             heard = sent();
             talking += solution.lived.saturating_sub(lived);
         }
-        let relaying = talking.min(limits.time * LONGEST);
-        solution.excused = relaying + interactor.usage.cpu + interactor.usage.starved;
+        let passing = talking.min(limits.time * LONGEST);
+        solution.excused = passing + interactor.usage.cpu + interactor.usage.starved;
         solution.written = heard[Side::Solution as usize];
         if exited || objects || solution.is_over_a_limit() || interactor.is_over_a_limit() {
             break;
@@ -84,7 +84,7 @@ pub fn run(
     let solution = solution.finish()?;
 
     // The interactor may still have the solution's last words to think about.
-    let patience = match solution.fault {
+    let timeout = match solution.fault {
         None if solution.status.is_some() => {
             drop(holds_input_open);
             Duration::MAX
@@ -93,14 +93,14 @@ pub fn run(
         Some(_) => limits.time,
     };
     let since = Instant::now();
-    while !interactor.exits_within(TICK)? && !interactor.is_over_a_limit() && since.elapsed() < patience {
+    while !interactor.exits_within(TICK)? && !interactor.is_over_a_limit() && since.elapsed() < timeout {
         if solution.fault.is_some() && forward.is_finished() && interactor.awaits_input() {
             break;
         }
     }
     let interactor = interactor.finish()?;
 
-    // Only a process that left its group can keep a relay going, and that must not hang us.
+    // Only a process that left its group can keep a pipe open, and that must not hang us.
     let since = Instant::now();
     while !(forward.is_finished() && backward.is_finished()) && since.elapsed() < Duration::from_secs(1) {
         thread::sleep(Duration::from_micros(100));
@@ -110,7 +110,7 @@ pub fn run(
 }
 
 /// Passes on what one side says. It goes on listening when the other has gone, so that no write ever fails.
-fn relay(
+fn pass_on(
     side: Side,
     mut from: PipeReader,
     mut to: PipeWriter,

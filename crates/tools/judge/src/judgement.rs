@@ -7,11 +7,10 @@ use crate::excerpt::Size;
 use crate::interact::{Side, Transcript};
 use crate::{Excerpt, excerpt, explain};
 
-const TRANSCRIPT_HEIGHT: usize = 20;
+const TRANSCRIPT_HEIGHT: usize = 12;
 
 /// What became of a run. It displays as a judge's abbreviation, such as `WA`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Verdict {
     /// AC.
     Accepted,
@@ -66,41 +65,52 @@ pub struct Judgement {
     /// The end of its standard error.
     pub stderr: Vec<u8>,
     /// Whether it spent most of its time asleep or waiting for input.
-    #[doc(hidden)]
     pub was_idle: bool,
+    /// Whether the verdict is MLE for memory that was allocated, and perhaps never touched.
+    pub allocated_too_much: bool,
     /// Offsets of the first difference in the expected output and in `output`.
     pub(crate) difference: Option<(usize, usize)>,
     pub(crate) transcript: Option<Transcript>,
+    /// What the relay gave the second run. The output and the transcript are then that run's.
+    pub(crate) second_input: Option<Vec<u8>>,
 }
 
 impl Judgement {
+    pub fn is_failure(&self) -> bool {
+        self.verdict.is_failure()
+    }
+
+    pub(crate) fn set(&mut self, verdict: Verdict, reason: impl Into<String>) {
+        (self.verdict, self.reason) = (verdict, reason.into());
+    }
+
     /// The input, the outputs or the conversation, and standard error, cut to about a screen in all.
     pub fn excerpts(&self, input: &[u8], expected: Option<&[u8]>) -> Vec<Excerpt> {
         self.evidence(input, expected, Size::lines)
     }
 
     /// The same, with nothing cut.
-    #[doc(hidden)]
     pub fn whole_excerpts(&self, input: &[u8], expected: Option<&[u8]>) -> Vec<Excerpt> {
         self.evidence(input, expected, |_| Size::WHOLE)
     }
 
-    /// The end of the conversation, if the problem is interactive.
-    pub fn transcript(&self) -> Option<Excerpt> {
-        self.conversation(Size::lines(TRANSCRIPT_HEIGHT))
-    }
-
     /// Whether the solution ended with a Rust panic.
-    #[doc(hidden)]
     pub fn panicked(&self) -> bool {
         self.verdict == Verdict::RuntimeError && explain::panic(&String::from_utf8_lossy(&self.stderr)).is_some()
+    }
+
+    /// Whether it panicked at an integer overflow, which only a build with checks does.
+    pub fn overflowed(&self) -> bool {
+        self.panicked() && self.reason.contains("with overflow")
     }
 
     /// `size` says how much to show of a text that is worth so many lines of a screen.
     fn evidence(&self, input: &[u8], expected: Option<&[u8]>, size: fn(usize) -> Size) -> Vec<Excerpt> {
         const HEIGHT: usize = 7;
         let mut excerpts = vec![Excerpt::start("input", input, size(12))];
-        excerpts.extend(self.conversation(size(TRANSCRIPT_HEIGHT)));
+        excerpts.extend(self.second_input.iter().map(|input| Excerpt::start("second input", input, size(HEIGHT))));
+        let height = if self.verdict.is_failure() { TRANSCRIPT_HEIGHT } else { HEIGHT };
+        excerpts.extend(self.conversation(size(height)));
         if let (Some((in_expected, in_output)), Some(expected)) = (self.difference, expected) {
             excerpts.push(Excerpt::around("expected", expected, in_expected, size(HEIGHT)));
             excerpts.push(Excerpt::around("output", &self.output, in_output, size(HEIGHT)));

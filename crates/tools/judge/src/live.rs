@@ -1,12 +1,12 @@
 //! A run that the user watches: its output goes straight to the terminal, and it has no time limit.
 
 use std::path::Path;
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
 use crate::process::{Memory, Process, describe_exit};
 use crate::watch::{Limits, TICK, interrupted};
-use crate::{Error, explain, stack};
+use crate::{Error, Program, Result, explain};
 
 /// How such a run ended.
 pub struct LiveRun {
@@ -20,10 +20,10 @@ pub struct LiveRun {
     pub memory: u64,
 }
 
-/// Runs `executable` in `folder` with the judge's stack, until it ends, takes too much memory, or Ctrl-C comes.
-pub fn run_live(executable: &Path, folder: &Path, stdin: Stdio) -> Result<LiveRun, Error> {
+/// Runs `executable` in `folder`, until it ends, takes too much memory, or Ctrl-C comes.
+pub fn run_live(executable: &Path, folder: &Path, stdin: Stdio) -> Result<LiveRun> {
     const PANIC_EXIT_CODE: i32 = 101;
-    let mut command = Command::new(stack::enlarge(executable, folder)?);
+    let mut command = Program::of_executable(executable).command();
     command.current_dir(folder);
     let streams = [stdin, Stdio::inherit(), Stdio::inherit()];
     let mut process = Process::spawn(command, streams, Memory::Exact).map_err(Error::io("run", executable))?;

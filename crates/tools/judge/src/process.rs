@@ -19,9 +19,9 @@ mod unix;
 mod windows;
 
 #[cfg(unix)]
-pub use unix::{Process, describe_exit, is_memory_limited, own_peak_memory, stack_limit, stream};
+pub use unix::{Process, describe_exit, is_memory_limited, memory_of, stack_limit, stream};
 #[cfg(windows)]
-pub use windows::{Process, describe_exit, is_memory_limited, own_peak_memory, stack_limit, stream};
+pub use windows::{Process, describe_exit, is_memory_limited, memory_of, stack_limit, stream};
 
 /// The stack that Codeforces gives a solution.
 pub const STACK_BYTES: u64 = 256 << 20;

@@ -37,9 +37,8 @@ impl Service {
         Excerpt::stderr(&watch::tail(&self.stderr, 64 << 10).unwrap_or_default(), Size::lines(8))
     }
 
-    /// The most bytes that the child has been seen to hold.
-    pub fn memory(&mut self) -> u64 {
-        self.process.usage().memory
+    pub fn id(&self) -> u32 {
+        self.process.id()
     }
 
     /// How a child that has closed its output ended.

@@ -6,11 +6,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::Error;
 use crate::process::STACK_BYTES;
+use crate::{Error, Result};
 
 /// The executable to run in place of `executable`: itself, or a copy in `folder`.
-pub fn enlarge(executable: &Path, folder: &Path) -> Result<PathBuf, Error> {
+pub fn with_judges_stack(executable: &Path, folder: &Path) -> Result<PathBuf> {
     if cfg!(target_os = "linux") {
         return Ok(executable.to_owned());
     }
@@ -28,7 +28,7 @@ pub fn enlarge(executable: &Path, folder: &Path) -> Result<PathBuf, Error> {
         let signed = signed.map_err(Error::io("sign", &copy))?;
         if !signed.status.success() {
             let message = format!("cannot sign {}: {}", copy.display(), String::from_utf8_lossy(&signed.stderr));
-            return Err(Error::new(message, "install Apple's tools with `xcode-select --install`"));
+            return Err(Error::setup(message, "install Apple's tools with `xcode-select --install`"));
         }
     }
     Ok(copy)

@@ -89,16 +89,16 @@ impl Watch {
         Ok(Self { process, limits, stderr, status: None, lived, excused, usage, written: 0 })
     }
 
-    /// Waits for at most `patience`, and tells whether the process has exited.
-    pub fn exits_within(&mut self, patience: Duration) -> io::Result<bool> {
+    /// Waits for at most `timeout`, and tells whether the process has exited.
+    pub fn exits_within(&mut self, timeout: Duration) -> io::Result<bool> {
         if interrupted() {
             return Err(io::ErrorKind::Interrupted.into());
         }
         if self.status.is_none() {
             let before = self.process.age();
-            self.status = self.process.wait(patience)?;
+            self.status = self.process.wait(timeout)?;
             // We may notice an exit late, having been starved or suspended ourselves.
-            let latest = if self.status.is_some() { self.lived + SLACK } else { before + patience };
+            let latest = if self.status.is_some() { self.lived + SLACK } else { before + timeout };
             self.lived = self.process.age().min(latest);
             self.usage = self.process.usage();
             if self.status.is_none() && self.stderr.metadata()?.len() > STDERR_HELD {

@@ -55,6 +55,11 @@ impl Span {
         Self::new(self.low.max(other.low), self.high.min(other.high))
     }
 
+    /// Its values that are at most `reach` from `centre`.
+    pub fn around(self, centre: i128, reach: i128) -> Self {
+        Self::new(centre.saturating_sub(reach), centre.saturating_add(reach)).within(self)
+    }
+
     /// The least span that holds both.
     pub fn hull(self, other: Self) -> Self {
         Self::new(self.low.min(other.low), self.high.max(other.high))

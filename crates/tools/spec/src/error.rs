@@ -16,6 +16,13 @@ pub struct SyntaxError {
     pub source: String,
 }
 
+/// Why a field cannot be narrowed to a range.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct NarrowingError {
+    pub message: String,
+    pub help: String,
+}
+
 /// Why an input does not follow a spec.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Invalid {
@@ -57,6 +64,12 @@ impl fmt::Display for SyntaxError {
     }
 }
 
+impl fmt::Display for NarrowingError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
 impl fmt::Display for Invalid {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "line {}: {}", self.line, self.message)
@@ -73,5 +86,6 @@ impl fmt::Display for Refusal {
 }
 
 impl std::error::Error for SyntaxError {}
+impl std::error::Error for NarrowingError {}
 impl std::error::Error for Invalid {}
 impl std::error::Error for Refusal {}

@@ -10,12 +10,13 @@ mod pick;
 mod plan;
 mod rounds;
 mod shape;
+mod special;
 mod style;
 mod sum;
 
 use self::estimate::Outlook;
 pub use self::plan::{Plan, Role};
-pub use self::shape::{Shape, shapes};
+pub use self::shape::{AnySize, Shape, shapes};
 use self::style::{Position, Style};
 use crate::allowed::Allowed;
 use crate::error::Refusal;
@@ -58,6 +59,8 @@ const STEPS_PER_BYTE: usize = 30;
 const LINE_TRIES: Tries = Tries { most: 12, per_retry: 1 };
 /// A small input that grows beyond this, as with `a[2^n]`, is tried again at a smaller size.
 const SMALL_BYTES: usize = 1 << 20;
+/// A larger input of a random shape would take the time of hundreds of others.
+const ANY_SIZE_BYTES: usize = 8 << 20;
 /// The most for the small input that is tried before a full-size one.
 const TRIAL_BYTES: usize = 1 << 14;
 
@@ -117,6 +120,11 @@ pub fn full_size(syntax: &Syntax, plan: &Plan, shape: &Shape, seed: u64) -> Resu
         Ok(_) | Err(Refusal::TooLarge { .. }) => generate(syntax, plan, Goal::FullSize(shape, seed), MAX_BYTES),
         Err(refusal) => Err(refusal),
     }
+}
+
+pub fn any_size(syntax: &Syntax, plan: &Plan, request: AnySize) -> Result<Vec<u8>, Refusal> {
+    let shape = shape::random::shape(syntax, plan, request);
+    generate(syntax, plan, Goal::FullSize(&shape, request.seed), ANY_SIZE_BYTES)
 }
 
 fn generate(syntax: &Syntax, plan: &Plan, goal: Goal, most_bytes: usize) -> Result<Vec<u8>, Refusal> {
@@ -188,7 +196,7 @@ impl<'a> Generator<'a> {
         self.retries = attempt.saturating_sub(8);
         self.style = match self.goal {
             Goal::Small(small) => Style::small(self.syntax, small, &mut self.random),
-            Goal::FullSize(shape, _) => shape.style(self.syntax),
+            Goal::FullSize(shape, _) => shape.style(self.syntax, self.plan),
         };
         self.items(&self.syntax.items, Position::ALONE)
     }

@@ -19,6 +19,7 @@ mod error;
 mod expr;
 mod fingerprint;
 mod generate;
+mod layout;
 mod letters;
 mod list;
 mod parse;
@@ -26,23 +27,24 @@ mod primes;
 mod random;
 mod read;
 mod shrink;
-mod sources;
 mod state;
 mod syntax;
 mod taken;
 mod token;
 mod tree;
+mod vary;
 mod write;
 
 pub use components::Components;
-pub use error::{Invalid, Refusal, SyntaxError};
-pub use generate::{Shape, Small};
+pub use error::{Invalid, NarrowingError, Refusal, SyntaxError};
+pub use generate::{AnySize, Shape, Small};
 
 pub use shrink::{Candidate, Outcome};
-#[doc(hidden)]
-pub use sources::SOURCES;
+
+use std::collections::BTreeSet;
 
 use generate::Plan;
+use parse::Narrowing;
 use read::Keep;
 use syntax::Syntax;
 
@@ -53,12 +55,31 @@ pub const MAX_BYTES: usize = 256 << 20;
 pub struct Spec {
     syntax: Syntax,
     plan: Plan,
+    text: String,
+    narrowings: Vec<Narrowing>,
 }
 
 impl Spec {
     pub fn parse(text: &str) -> Result<Self, SyntaxError> {
-        let syntax = parse::parse(text)?;
-        Ok(Self { plan: Plan::new(&syntax), syntax })
+        Self::new(text, Vec::new())
+    }
+
+    fn new(text: &str, narrowings: Vec<Narrowing>) -> Result<Self, SyntaxError> {
+        let syntax = parse::parse(text, &narrowings)?;
+        Ok(Self { plan: Plan::new(&syntax), syntax, text: text.to_owned(), narrowings })
+    }
+
+    /// The spec of those inputs in which each field of that name is also in `range`, such as `2`, `1..n` or `[ab]`.
+    /// For a word of several lengths, a range of numbers narrows its length.
+    pub fn narrowed(&self, name: &str, range: &str) -> Result<Self, NarrowingError> {
+        let names: BTreeSet<&str> = self.syntax.named_fields().map(|id| &*self.syntax[id].name).collect();
+        if !names.contains(name) {
+            let help = format!("its fields are: {}", Vec::from_iter(names).join(", "));
+            return Err(NarrowingError { message: format!("the spec has no field `{name}`"), help });
+        }
+        let narrowing = Narrowing { name: name.to_owned(), range: range.to_owned() };
+        Self::new(&self.text, [&self.narrowings[..], &[narrowing]].concat())
+            .map_err(|SyntaxError { message, help, .. }| NarrowingError { message, help })
     }
 
     /// Whether it begins with `tests:`.
@@ -68,6 +89,11 @@ impl Spec {
 
     pub fn check(&self, input: &[u8]) -> Result<(), Invalid> {
         read::read(&self.syntax, input, Keep::Nothing).map(drop)
+    }
+
+    /// Whether inputs are written in lines as this sample is. One that [`check`](Self::check) rejects passes here.
+    pub fn check_layout(&self, sample: &str) -> Result<(), Invalid> {
+        layout::check(&self.syntax, sample)
     }
 
     /// Each test of the input, as a whole input with a count of 1. With no `tests:`, that is the input itself.
@@ -82,6 +108,27 @@ impl Spec {
     /// A small valid input, the same for the same request.
     pub fn small(&self, request: Small) -> Result<Vec<u8>, Refusal> {
         generate::small(&self.syntax, &self.plan, request)
+    }
+
+    /// A valid input of a random shape, anywhere between small and the limits. It is the same for the same request.
+    pub fn any_size(&self, request: AnySize) -> Result<Vec<u8>, Refusal> {
+        generate::any_size(&self.syntax, &self.plan, request)
+    }
+
+    /// A valid input that differs from this one in a few values of each test, if one is found.
+    pub fn changed(&self, input: &[u8], seed: u64) -> Option<Vec<u8>> {
+        vary::changed(&self.syntax, input, seed)
+    }
+
+    /// A valid input in which one part of each test is a near copy of another, if one is found.
+    pub fn with_near_copy(&self, input: &[u8], seed: u64) -> Option<Vec<u8>> {
+        vary::with_near_copy(&self.syntax, input, seed)
+    }
+
+    /// How large each named field gets in the input: the longest word, or the number that is furthest from zero.
+    pub fn extents(&self, input: &[u8]) -> Result<Vec<(&str, u128)>, Invalid> {
+        let extents = read::read(&self.syntax, input, Keep::Extents)?.extents;
+        Ok(self.syntax.named_fields().map(|id| (&*self.syntax[id].name, extents[id.0])).collect())
     }
 
     /// The kinds of full-size input, with the most useful first. The very first has random values.

@@ -5,9 +5,11 @@ mod domain;
 mod expr;
 mod field;
 mod graph;
+mod narrow;
 mod scope;
 
 use self::cursor::Cursor;
+pub use self::narrow::Narrowing;
 use self::scope::Scope;
 use crate::error::SyntaxError;
 use crate::expr::{Expr, Summary};
@@ -35,9 +37,10 @@ struct Parser<'a> {
     repeats: usize,
     /// Each quoted word so far, once.
     words: Vec<String>,
+    narrowings: &'a [Narrowing],
 }
 
-pub fn parse(text: &str) -> Result<Syntax, SyntaxError> {
+pub fn parse(text: &str, narrowings: &[Narrowing]) -> Result<Syntax, SyntaxError> {
     let mut parser = Parser {
         cursor: Cursor::new(text),
         syntax: Syntax::default(),
@@ -49,6 +52,7 @@ pub fn parse(text: &str) -> Result<Syntax, SyntaxError> {
         has_tests: false,
         repeats: 0,
         words: Vec::new(),
+        narrowings,
     };
     let items = parser.spec().map_err(|error| *error)?;
     for field in &mut parser.syntax.fields {

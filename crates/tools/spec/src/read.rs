@@ -11,7 +11,8 @@ use crate::allowed::Allowed;
 use crate::error::Invalid;
 use crate::expr::Expr;
 use crate::state::State;
-use crate::syntax::{Item, Line, Syntax};
+use crate::syntax::{Field, Item, Line, Syntax};
+use crate::token;
 use crate::tree::{Node, Rounds, Values};
 
 /// Each part is empty unless it was asked for.
@@ -19,6 +20,8 @@ pub struct Reading<'a> {
     pub tree: Vec<Node<'a>>,
     /// The bytes of each test, if the spec has `tests:`.
     pub tests: Vec<Range<usize>>,
+    /// For each field, its longest word or its value that is furthest from zero.
+    pub extents: Vec<u128>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,6 +29,7 @@ pub enum Keep {
     Nothing,
     Tests,
     Tree,
+    Extents,
 }
 
 /// What is wrong, and at which byte.
@@ -45,6 +49,7 @@ struct Reader<'a, 'b> {
     /// For each budget, the token at which it last went over its limit.
     overspent_at: Vec<usize>,
     tests: Vec<Range<usize>>,
+    extents: Vec<u128>,
     empty_rounds: usize,
 }
 
@@ -60,10 +65,11 @@ pub fn read<'a>(syntax: &'a Syntax, input: &[u8], keep: Keep) -> Result<Reading<
         allowed: Allowed::default(),
         overspent_at: vec![0; syntax.budgets.len()],
         tests: Vec::new(),
+        extents: vec![0; if keep == Keep::Extents { syntax.fields.len() } else { 0 }],
         empty_rounds: 0,
     };
     match reader.input() {
-        Ok(tree) => Ok(Reading { tree, tests: reader.tests }),
+        Ok(tree) => Ok(Reading { tree, tests: reader.tests, extents: reader.extents }),
         Err(fault) => Err(Invalid { line: reader.line_of(fault.offset), message: fault.message }),
     }
 }
@@ -108,6 +114,8 @@ impl<'a, 'b> Reader<'a, 'b> {
             if self.keep == Keep::Tree {
                 let values = self.state.values(self.syntax[field].slot).collect();
                 nodes.push(Node::Field(Values { field, values }));
+            } else if self.keep == Keep::Extents {
+                self.extents[field.0] = self.extents[field.0].max(self.extent(&self.syntax[field]));
             }
         }
         let Some(condition) = &line.condition else { return Ok(()) };
@@ -116,6 +124,15 @@ impl<'a, 'b> Reader<'a, 'b> {
             Ok(_) => Ok(()),
             Err(cause) => self.fail(format!("the condition {} {cause}", condition.text)),
         }
+    }
+
+    fn extent(&self, field: &Field) -> u128 {
+        let values = self.state.values(field.slot);
+        if field.is_letters() {
+            return values.count() as u128;
+        }
+        let numbers = values.filter(|value| token::word(&field.domain, *value).is_none());
+        numbers.map(i128::unsigned_abs).max().unwrap_or(0)
     }
 
     fn count(&self, expr: &Expr, place: i128, what: impl Fn() -> String) -> Result<i128, Fault> {

@@ -182,6 +182,12 @@ impl Syntax {
         (0..self.fields.len()).map(FieldId)
     }
 
+    /// The fields that the spec gives a name. Fixed tokens, the ends of edges and parents have none.
+    pub fn named_fields(&self) -> impl Iterator<Item = FieldId> {
+        let ends: Vec<_> = self.repeats().iter().filter(|it| it.graph().is_some()).flat_map(|it| it.ends()).collect();
+        self.field_ids().filter(move |id| !self[*id].name.is_empty() && self[*id].root.is_none() && !ends.contains(id))
+    }
+
     /// Every repetition, outer ones first.
     pub fn repeats(&self) -> Vec<&Repeat> {
         let mut repeats = Vec::new();
@@ -249,6 +255,21 @@ impl Field {
 
     pub fn is_letters(&self) -> bool {
         self.domain.kind == Kind::Letters
+    }
+
+    pub fn is_integer(&self) -> bool {
+        self.domain.kind == Kind::Integer && self.domain.words.is_empty()
+    }
+
+    /// Whether another field limits it, as in `x:1..n`.
+    pub fn is_index(&self) -> bool {
+        self.domain.ranges.iter().any(|(_, high)| !high.fields().is_empty())
+    }
+
+    /// Whether each value is one of the places before its own, as the parents in `p[n-1]:1..i` are.
+    pub fn points_back(&self) -> bool {
+        let [(Expr::Number(low), high)] = &self.domain.ranges[..] else { return false };
+        high.uses_place() && matches!(high.at_first_place(), Expr::Number(first) if first.abs_diff(*low) <= 1)
     }
 
     /// Whether its elements must fit one another, and not only their limits.

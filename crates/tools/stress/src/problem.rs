@@ -1,40 +1,20 @@
 //! What a problem's tests call. A check that fails panics, as `assert!` does.
 
 use std::fmt::Display;
-use std::io::{self, Write};
 use std::panic;
-use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use cfkit_judge::{Error, Judge, Judgement, Program, Sample, Settings, Verdict};
-
-use crate::comparison::{Comparison, Recipe};
-use crate::minimise::Failure;
-use crate::programs::brute_force_in;
-use crate::progress::Progress;
-use crate::referee::{Oracle, Referee};
-use crate::search::{Inputs, Plan, search, with_deep_stack};
-use crate::spec_file::{SPEC_FILE, SpecFile};
-use crate::tape::Recorder;
-use crate::typed::{Brute, Generator, Typed};
-use crate::{memory, serve};
-
-/// Under `cargo test`: the seed, and the cases of a comparison with one test in each and with many.
-const SEED: u64 = 1;
-const CASES: u64 = 500;
-const PACKED_CASES: u64 = 30;
-/// The cases of a spec, each of which also starts the brute force.
-const SPEC_CASES: u64 = 120;
+use crate::cases::{Brute, Cases, Generator};
+use crate::command::{self, Maker};
+use crate::protocol::Message;
+use crate::{Judgement, Recorder, driven};
 
 /// A solution with its problem's settings. Get one from [`problem!`](crate::problem).
 ///
 /// `cfkit stress` runs only the comparisons that begin with `problem!().stress`, and skips every other check.
 #[derive(Debug, Clone)]
 pub struct Problem {
-    folder: &'static Path,
+    folder: &'static str,
     binary: &'static str,
-    executable: &'static Path,
-    target_dir: &'static Path,
     other_solution: Option<String>,
 }
 
@@ -48,10 +28,9 @@ pub struct Stress<'a, T> {
 }
 
 impl Problem {
-    #[doc(hidden)]
-    pub fn new(folder: &'static str, binary: &'static str, executable: &'static str, target_tmp: &'static str) -> Self {
-        let target_dir = Path::new(target_tmp).parent().unwrap_or(Path::new(target_tmp));
-        Self { folder: Path::new(folder), binary, executable: Path::new(executable), target_dir, other_solution: None }
+    /// The binary of this name, of the package in `folder`.
+    pub fn new(folder: &'static str, binary: &'static str) -> Self {
+        Self { folder, binary, other_solution: None }
     }
 
     /// The same problem with another solution, such as a known wrong one: a Rust file in the problem's folder.
@@ -62,68 +41,35 @@ impl Problem {
     /// Checks that no sample fails, and that at least one is accepted.
     #[track_caller]
     pub fn samples(&self) {
-        if !serve::is_driven() {
-            let folder = Sample::folder(self.folder, self.binary);
-            let accepted = self.judge_all(samples_in(&folder));
-            assert!(accepted, "{} has no sample with an answer\nhelp: add 1.in and 1.out to it", folder.display());
-        }
+        self.check(&["samples"], &no_cases);
     }
 
     /// Checks that no sample fails. It passes while there is nothing to judge: no sample, or no interactor yet.
     #[track_caller]
     pub fn samples_if_any(&self) {
-        if serve::is_driven() {
-            return;
-        }
-        let samples = samples_in(&Sample::folder(self.folder, self.binary));
-        if !self.settings().lacks_interactor() && !samples.is_empty() {
-            self.judge_all(samples);
-        }
+        self.check(&["samples-if-any"], &no_cases);
     }
 
     /// Compares the solution with `brute.rs`, `brute.cpp` or `brute.py`, on inputs from the `spec.txt` beside the
     /// samples. It passes while the problem lacks the brute force or the spec.
     #[track_caller]
     pub fn brute_force_if_any(&self) {
-        if serve::is_driven() || self.settings().lacks_interactor() {
-            return;
-        }
-        let samples = Sample::folder(self.folder, self.binary);
-        let Some((folder, name)) = self.brute_force(&samples) else { return };
-        let path = samples.join(SPEC_FILE);
-        let Some(file) = set_up(SpecFile::read(&path, path.display().to_string())) else { return };
-        set_up(file.check_samples(&set_up(Sample::all(&samples))));
-
-        let brute = set_up(Program::find("brute force", name, &[folder], self.folder, self.target_dir));
-        let judge = self.judge();
-        let referee = Referee::new(&judge, Oracle::Brute(&brute));
-        let plan = Plan { seed: SEED, cases: SPEC_CASES, time: Duration::MAX, jobs: 1 };
-        if let Some(finding) = search(&referee, Inputs::Spec(&file), &plan, &Progress::default()) {
-            let Failure { case, judgement, .. } = set_up(finding.result);
-            let what = if file.is_guess { "an input from a guessed spec" } else { "a generated input" };
-            let report = report(what, &judgement, &case.input, case.expected.as_deref());
-            panic!(
-                "{report}help: save it as a sample with `cfkit stress --bin {}` in the problem's folder",
-                self.binary
-            );
-        }
+        self.check(&["brute-force-if-any"], &no_cases);
     }
 
     /// Checks that the solution is accepted on this input, exactly as given.
     #[track_caller]
     pub fn case(&self, input: &str, expected: &str) {
-        if !serve::is_driven() {
-            passes(&self.judge(), "the case", input.as_bytes(), Some(expected.as_bytes()));
-        }
+        self.check(&["case", input, expected], &no_cases);
     }
 
     /// Runs the solution with no answer to compare with, for checks of your own. `cfkit stress` ends the test here.
     #[track_caller]
     pub fn run(&self, input: &str) -> Judgement {
-        if serve::is_driven() {
+        if driven::is_driven() {
             panic::resume_unwind(Box::new(()));
         }
-        set_up(self.judge().run(input.as_bytes(), None))
+        Judgement::parse(&self.check(&["run", input], &no_cases)).expect("cfkit replies with a judgement")
     }
 
     /// Starts a comparison on many small inputs. `generate` draws one test, whose `Display` is the input.
@@ -139,37 +85,15 @@ impl Problem {
     }
 
     #[track_caller]
-    fn judge(&self) -> Judge {
-        let executable: PathBuf = match &self.other_solution {
-            Some(file) => set_up(Program::find("solution", file, &[self.folder], self.folder, self.target_dir))
-                .executable()
-                .into(),
-            None => self.executable.into(),
-        };
-        set_up(Judge::with_settings(self.settings(), self.folder, &executable, self.target_dir))
-    }
-
-    #[track_caller]
-    fn settings(&self) -> Settings {
-        set_up(Settings::of_program(self.folder, "bin", self.binary))
-    }
-
-    /// Its folder and its name. One of a contest's programs has it beside its samples.
-    fn brute_force<'a>(&'a self, samples: &'a Path) -> Option<(&'a Path, &'static str)> {
-        let is_one_of_many = samples != self.folder.join("samples") && !self.folder.ends_with(self.binary);
-        let folder = if is_one_of_many { samples } else { self.folder };
-        Some((folder, brute_force_in(folder)?))
-    }
-
-    /// Panics if a sample fails, and tells whether any was accepted.
-    #[track_caller]
-    fn judge_all(&self, samples: Vec<Sample>) -> bool {
-        let judge = self.judge();
-        let mut accepted = false;
-        for Sample { name, input, expected, .. } in samples {
-            accepted |= passes(&judge, &format!("sample {name}"), &input, expected.as_deref()) == Verdict::Accepted;
+    fn check(&self, check: &[&str], make: &Maker) -> Message {
+        if driven::is_driven() {
+            return Message::new();
         }
-        accepted
+        let solution = self.other_solution.as_deref().unwrap_or_default();
+        match command::ask(self.folder, &[&[self.binary, solution], check].concat(), make) {
+            Ok(reply) => reply,
+            Err(report) => panic!("{report}"),
+        }
     }
 }
 
@@ -186,100 +110,36 @@ impl<T: Display> Stress<'_, T> {
     /// Checks the solution against a brute force, by the problem's checker.
     #[track_caller]
     pub fn against<A: Display>(self, brute: impl Fn(&T) -> A + Sync) {
-        self.expect_no_failure(Some(&|test| brute(test).to_string()));
+        self.compare("passes", Some(&|test| brute(test).to_string()));
     }
 
     /// Checks only for crashes, broken limits, and rejections by a checker program or an interactor.
     #[track_caller]
     pub fn without_brute_force(self) {
-        self.expect_no_failure(None);
+        self.compare("passes", None);
     }
 
     /// Checks that the comparison fails, to show that it catches a [wrong solution](Problem::with_solution).
     #[track_caller]
     pub fn is_caught_by<A: Display>(self, brute: impl Fn(&T) -> A + Sync) {
-        if !serve::is_driven() {
-            let caught = self.failure(Some(&|test| brute(test).to_string())).is_some();
-            assert!(caught, "no case caught the solution\nhelp: make the generator reach its bug more often");
-        }
-    }
-
-    fn typed<'a>(&'a self, brute: Option<&'a Brute<T>>) -> Typed<'a, T> {
-        Typed { generate: &*self.generate, brute, tests_per_run: self.tests_per_run }
+        self.compare("is-caught", Some(&|test| brute(test).to_string()));
     }
 
     #[track_caller]
-    fn expect_no_failure(&self, brute: Option<&Brute<T>>) {
-        if serve::is_driven() {
-            match &self.problem.other_solution {
-                _ if self.full_size => {}
-                Some(file) => serve::mention_other_solution(self.problem.binary, file),
-                None => serve::offer(&self.typed(brute), self.problem.binary),
-            }
-        } else if let Some(Failure { case, judgement, .. }) = self.failure(brute) {
-            let report = report("a generated input", &judgement, &case.input, case.expected.as_deref());
-            if let Some(file) = &self.problem.other_solution {
-                panic!("{file}: {report}");
-            }
-            let (help, binary) =
-                (if self.full_size { "look for a small one" } else { "save it as a sample" }, self.problem.binary);
-            panic!("{report}help: {help} with `cfkit stress --bin {binary} --seed {SEED}` in the problem's folder");
+    fn compare(&self, hope: &str, brute: Option<&Brute<T>>) {
+        let cases = Cases { generate: &*self.generate, brute, tests_per_run: self.tests_per_run };
+        let size = match (self.full_size, self.tests_per_run) {
+            (true, _) => "full-size",
+            (false, Some(_)) => "packed",
+            (false, None) => "small",
+        };
+        if driven::is_driven() && hope == "passes" && !self.full_size {
+            driven::offer(&cases, self.problem.binary, self.problem.other_solution.as_deref());
         }
-    }
-
-    #[track_caller]
-    fn failure(&self, brute: Option<&Brute<T>>) -> Option<Failure> {
-        memory::cap();
-        let comparison = self.typed(brute);
-        if self.full_size {
-            let case = set_up(with_deep_stack(|| comparison.make(&Recipe::Fresh { seed: SEED, run: u64::MAX }, true)));
-            if let Some(copy) = std::env::var_os("CFKIT_SAVE_FULL_SIZE") {
-                std::fs::write(copy, &case.input).expect("CFKIT_SAVE_FULL_SIZE must name a file that can be written");
-            }
-            let judgement = set_up(self.problem.judge().run(&case.input, case.expected.as_deref()));
-            let failure = Failure { first_bytes: case.input.len(), case, judgement, repeatable: true };
-            return failure.judgement.verdict.is_failure().then_some(failure);
-        }
-        let cases = if self.tests_per_run.is_some() { PACKED_CASES } else { CASES };
-        let (plan, progress) = (Plan { seed: SEED, cases, time: Duration::MAX, jobs: 1 }, Progress::default());
-        let judge = self.problem.judge();
-        match search(&Referee::new(&judge, Oracle::None), Inputs::Generators(&[&comparison], None), &plan, &progress) {
-            Some(finding) => Some(set_up(finding.result)),
-            None if progress.is_repetitive() => {
-                panic!("the generator keeps giving the same input\nhelp: draw the input from its `rng`")
-            }
-            None => None,
-        }
+        self.problem.check(&[hope, size], &|recipe, answered| cases.reply(recipe, answered));
     }
 }
 
-/// Warns of files that look like samples and are not read.
-#[track_caller]
-fn samples_in(folder: &Path) -> Vec<Sample> {
-    for path in set_up(Sample::unused_files(folder)) {
-        // The test harness would hide what `eprintln!` prints in a test that passes.
-        let _ =
-            writeln!(io::stderr(), "warning: {} is not used; a sample is one NAME.in and one NAME.out", path.display());
-    }
-    set_up(Sample::all(folder))
-}
-
-#[track_caller]
-fn passes(judge: &Judge, what: &str, input: &[u8], expected: Option<&[u8]>) -> Verdict {
-    let judgement = set_up(judge.run(input, expected));
-    assert!(!judgement.verdict.is_failure(), "{}", report(what, &judgement, input, expected));
-    judgement.verdict
-}
-
-fn report(what: &str, judgement: &Judgement, input: &[u8], expected: Option<&[u8]>) -> String {
-    let excerpts: String = judgement.excerpts(input, expected).iter().map(ToString::to_string).collect();
-    format!("{} on {what}: {}\n{excerpts}", judgement.verdict, judgement.reason)
-}
-
-#[track_caller]
-fn set_up<T>(result: Result<T, Error>) -> T {
-    match result {
-        Ok(value) => value,
-        Err(error) => panic!("{error}"),
-    }
+fn no_cases(_: &crate::protocol::Recipe, _: bool) -> Message {
+    Message::new()
 }

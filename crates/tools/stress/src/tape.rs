@@ -14,7 +14,7 @@ pub const MOST_DRAWS: usize = 1 << 24;
 pub struct SplitMix(pub u64);
 
 impl SplitMix {
-    pub fn next(&mut self) -> u64 {
+    pub fn draw(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
         let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
         let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
@@ -22,12 +22,12 @@ impl SplitMix {
     }
 
     pub fn below(&mut self, bound: usize) -> usize {
-        (self.next() % bound as u64) as usize
+        (self.draw() % bound as u64) as usize
     }
 
     /// An unrelated stream for each `index`.
     pub fn branch(mut self, index: u64) -> Self {
-        Self(Self(self.next() ^ index).next())
+        Self(Self(self.draw() ^ index).draw())
     }
 }
 
@@ -50,7 +50,7 @@ impl Recorder {
     }
 
     /// The draws are capped, because rejection sampling never ends on zeros.
-    pub(crate) fn replaying(tape: Tape) -> Self {
+    pub fn replaying(tape: Tape) -> Self {
         Self { most: 2 * tape.len() + 64, tape, drawn: 0, fresh: None }
     }
 
@@ -64,7 +64,7 @@ impl Recorder {
             panic::resume_unwind(Box::new(Overrun));
         }
         if self.drawn == self.tape.len() {
-            self.tape.push(self.fresh.as_mut().map_or(0, SplitMix::next));
+            self.tape.push(self.fresh.as_mut().map_or(0, SplitMix::draw));
         }
         self.drawn += 1;
         self.tape[self.drawn - 1]

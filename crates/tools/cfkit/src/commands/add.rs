@@ -1,26 +1,33 @@
-//! `cfkit add`: a checker, an interactor or a brute force to fill in.
+//! `cfkit add`: a checker, an interactor, a relay or a brute force to fill in.
 
 use std::path::Path;
 
-use cfkit_judge::Checker;
+use cfkit_judge::{Checker, Error, Result, shown};
+use cfkit_project::{Manifest, Problem, Settings, files, programs};
 
-use crate::error::{Error, Result};
-use crate::problem::{Problem, Selection};
+use crate::report::advice;
+use crate::selection::Selection;
 use crate::ui::{self, paint, println};
-use crate::workspace::{Manifest, normalize};
-use crate::{editor, files, tools};
+use crate::{editor, scaffold};
 
-/// Write a checker, an interactor or a brute force for you to fill in
+pub const TOKENS: &str = include_str!("../../templates/tokens.rs");
+
+/// Write a checker, an interactor, a relay or a brute force for you to fill in
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  cfkit add checker c      when several answers are allowed
-  cfkit add interactor d   to test an interactive problem
-  cfkit add brute e        for `cfkit stress`")]
+  cfkit add checker b --float 1e-6   when an error is allowed
+  cfkit add checker c                when several answers are allowed
+  cfkit add interactor d             to test an interactive problem
+  cfkit add relay e                  to test a problem that runs your solution twice
+  cfkit add brute f                  for `cfkit stress`")]
 pub struct Args {
     what: Helper,
     #[command(flatten)]
     selection: Selection,
+    /// For a checker: allow this absolute or relative error, and write no file
+    #[arg(long, value_name = "ERROR", value_parser = parse_tolerance)]
+    float: Option<f64>,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -29,109 +36,147 @@ enum Helper {
     Checker,
     /// interact.rs, which talks to the solution
     Interactor,
+    /// relay.rs, which makes the input of the second run
+    Relay,
     /// brute.rs, a slow solution that is surely right
     Brute,
 }
 
 impl Helper {
-    /// A brute force is found by its file name.
-    fn setting(self) -> Option<&'static str> {
+    /// Its file, and the text to begin with.
+    fn template(self) -> (&'static str, &'static str) {
         match self {
-            Self::Checker => Some("checker"),
-            Self::Interactor => Some("interactor"),
+            Self::Checker => ("check.rs", include_str!("../../templates/check.rs")),
+            Self::Interactor => ("interact.rs", include_str!("../../templates/interact.rs")),
+            Self::Relay => ("relay.rs", include_str!("../../templates/relay.rs")),
+            Self::Brute => ("brute.rs", include_str!("../../templates/brute.rs")),
+        }
+    }
+
+    /// Its setting, and the program that is set now. A brute force is found by its file name.
+    fn setting(self, Settings { rules, .. }: &Settings) -> Option<(&'static str, Option<&String>)> {
+        match self {
+            Self::Checker => Some(("checker", rules.checker_program())),
+            Self::Interactor => Some(("interactor", rules.interactor.as_ref())),
+            Self::Relay => Some(("relay", rules.relay.as_ref())),
             Self::Brute => None,
         }
     }
 }
 
-const TOKENS: &str = include_str!("../../templates/tokens.rs");
-
-pub fn run(Args { what, selection }: Args) -> Result<()> {
+pub fn run(Args { what, selection, float }: Args) -> Result<()> {
     let problem = selection.one()?;
-    let (file, text) = match what {
-        Helper::Checker => ("check.rs", include_str!("../../templates/check.rs").to_owned()),
-        Helper::Interactor => ("interact.rs", include_str!("../../templates/interact.rs").to_owned()),
-        Helper::Brute => ("brute.rs", brute_force(&problem)),
-    };
+    let (file, template) = what.template();
     let path = problem.folder.join(file);
-    refuse_a_second_one(&problem, what, &path)?;
+    if let Some(error) = float {
+        return set_tolerance(&problem, what, error);
+    }
+    refuse_a_second_one(&problem, what, Some(&path))?;
 
-    let is_new = !path.exists();
-    if is_new && what != Helper::Brute {
-        write_tokens(&problem.folder.join("tokens.rs"))?;
+    if !path.exists() && what != Helper::Brute {
+        write_tokens(&problem.folder.join("tokens.rs"), what)?;
     }
-    if is_new {
-        files::write_atomic(&path, text)?;
+    let is_new = files::create(&path, without_unusable_imports(&problem, template))?;
+    println!("{} {}", paint(ui::GOOD, if is_new { "created" } else { "kept" }), shown(&path));
+    edit_manifest(&problem, |manifest| scaffold::declare_helper(&problem, manifest, &path))?;
+    if let Some((key, _)) = what.setting(problem.settings()?) {
+        set(&problem, key, &scaffold::relative(&problem.package.dir, &path))?;
     }
-    println!("{} {}", paint(ui::GOOD, if is_new { "created" } else { "kept" }), ui::path(&path));
-    if let Some(key) = what.setting() {
-        set(&problem, key, &path)?;
-    }
-    if what == Helper::Interactor {
-        problem.warn_of_fastout();
-    }
+    advise(&problem, what)?;
     if is_new {
         let command = if what == Helper::Brute { "stress" } else { "test" };
-        ui::help(format!("fill it in, then run `cfkit {command} {}`", problem.arguments()));
+        ui::help(format!("fill it in, then run `cfkit {command} {}`", problem.name()));
         editor::open_and_wait(&problem.workspace, &path);
     }
     Ok(())
 }
 
-/// The template, without the imports of crates that the package does not have.
-fn brute_force(problem: &Problem) -> String {
-    let lacks = |name: &str| problem.package.manifest.get(&["dependencies", name]).is_none();
-    let is_unusable =
-        |line: &str| line.strip_prefix("use ").and_then(|path| path.split("::").next()).is_some_and(lacks);
-    let lines = include_str!("../../templates/brute.rs").lines();
-    lines.filter(|line| !is_unusable(line)).map(|line| format!("{line}\n")).collect()
+fn parse_tolerance(text: &str) -> std::result::Result<f64, &'static str> {
+    text.parse().ok().filter(|error| (0.0..1.0).contains(error)).ok_or("give a number below 1, such as 1e-6")
 }
 
-fn refuse_a_second_one(problem: &Problem, what: Helper, path: &Path) -> Result<()> {
-    let settings = problem.settings()?;
-    let present = match (what, &settings.checker) {
-        (Helper::Checker, Checker::Program(command)) => Some(problem.package.dir.join(command)),
-        (Helper::Checker, _) => None,
-        (Helper::Interactor, _) => settings.interactor.as_ref().map(|command| problem.package.dir.join(command)),
-        (Helper::Brute, _) => {
-            ["cpp", "py"].map(|ending| path.with_extension(ending)).into_iter().find(|it| it.exists())
+fn set_tolerance(problem: &Problem, what: Helper, error: f64) -> Result<()> {
+    if what != Helper::Checker {
+        return Err(Error::setup("--float is only for a checker", "run `cfkit add checker --float 1e-6`"));
+    }
+    refuse_a_second_one(problem, what, None)?;
+    set(problem, "checker", &format!("float:{error:e}"))
+}
+
+/// `problem` is as it was before the helper was added.
+fn advise(problem: &Problem, what: Helper) -> Result<()> {
+    match (what, &problem.settings()?.rules.checker) {
+        (Helper::Checker, Checker::Float(error)) => {
+            ui::warning(format!("the tolerance of {error:e} no longer applies; allow that error in check.rs"));
         }
+        (Helper::Checker, Checker::YesNo) => {
+            ui::note("YES and NO were accepted in any letter case; allow that in check.rs")
+        }
+        (Helper::Interactor, _) => {
+            advice::on_interaction(problem).inspect(|advice| ui::warning(advice));
+            if let Some(sample) = problem.samples()?.first().filter(|_| problem.has_transcripts()) {
+                let file = shown(&sample.path);
+                ui::note(format!("{file} is a transcript; replace it with the hidden data that your interactor reads"));
+            }
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// The package may lack some of the usual crates.
+fn without_unusable_imports(problem: &Problem, template: &str) -> String {
+    let is_unusable = |line: &str| {
+        let lacks = |name: &&str| problem.package.manifest.get(&["dependencies", name]).is_none();
+        ["itertools", "proconio"].into_iter().filter(lacks).any(|name| line.starts_with(&format!("use {name}::")))
     };
+    template.lines().filter(|line| !is_unusable(line)).map(|line| format!("{line}\n")).collect()
+}
+
+fn refuse_a_second_one(problem: &Problem, what: Helper, new: Option<&Path>) -> Result<()> {
     // What a program only inherits from its package, it may override.
-    let own_settings = problem.package.manifest.get(&problem.settings_keys());
-    let is_inherited = what.setting().is_some_and(|key| own_settings.and_then(|own| own.get(key)).is_none());
-    match present.filter(|present| normalize(present) != path && !is_inherited) {
+    let is_own = |key| problem.package.manifest.get(&[&problem.settings_keys()[..], &[key]].concat()).is_some();
+    let present = match what.setting(problem.settings()?) {
+        Some((key, program)) => program.filter(|_| is_own(key)).map(|program| problem.package.dir.join(program)),
+        None => programs::brute_force_name(problem).map(|name| problem.folder.join(name)),
+    };
+    match present.filter(|present| Some(&*files::normalize(present)) != new) {
         Some(present) => Err(Error::setup(
-            format!("{} already has one: {}", problem.arguments(), ui::path(&present)),
+            format!("{} already has one: {}", problem.name(), shown(&present)),
             "edit that one, or remove it first",
         )),
         None => Ok(()),
     }
 }
 
-fn write_tokens(path: &Path) -> Result<()> {
-    if !path.exists() {
-        return files::write_atomic(path, TOKENS);
+fn write_tokens(path: &Path, what: Helper) -> Result<()> {
+    let needed = if what == Helper::Relay { "pub fn run_relay" } else { "pub fn run_checker" };
+    if files::create(path, TOKENS)? || files::read(path)?.contains(needed) {
+        return Ok(());
     }
-    match files::read(path)?.contains("pub fn run_checker") {
-        true => Ok(()),
-        false => Err(Error::setup(format!("{} is in the way", ui::path(path)), "rename it, and try again")),
-    }
+    Err(Error::setup(
+        format!("{} is in the way", shown(path)),
+        "if cfkit wrote it, run `cfkit upgrade`; else rename it",
+    ))
 }
 
-fn set(problem: &Problem, key: &str, program: &Path) -> Result<()> {
-    let in_package = program.strip_prefix(&problem.package.dir).unwrap_or(program);
-    let value = in_package.to_string_lossy().replace('\\', "/");
-    let keys = problem.settings_keys();
+fn set(problem: &Problem, key: &str, value: &str) -> Result<()> {
+    edit_manifest(problem, |manifest| {
+        let settings = manifest.table(&problem.settings_keys())?;
+        settings.insert(key, value.into());
+        if key == "relay" {
+            settings.insert("run-twice", true.into());
+        }
+        Ok(())
+    })?;
+    println!("{} {key} = {value:?} in {}", paint(ui::GOOD, "set"), shown(&problem.package.manifest.path()));
+    Ok(())
+}
+
+fn edit_manifest(problem: &Problem, edit: impl FnOnce(&mut Manifest) -> Result<()>) -> Result<()> {
     let _lock = problem.workspace.lock_for_edits()?;
     // Read again, now that no other cfkit can change it.
     let mut manifest = Manifest::read(&problem.package.dir)?;
-    manifest.table(&keys)?.insert(key, value.as_str().into());
-    manifest.save()?;
-    println!("{} {key} = {value:?} in {}", paint(ui::GOOD, "set"), ui::path(&manifest.path()));
-    let is_per_program = keys == problem.program.settings_keys();
-    if let Some(advice) = tools::advice(&problem.workspace).filter(|_| is_per_program) {
-        ui::note(format!("for `cargo test`, {advice}"));
-    }
-    Ok(())
+    edit(&mut manifest)?;
+    manifest.save()
 }

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use cfkit_bundler::SOURCE_LIMIT;
+use cfkit_bundler::{Bundle, SOURCE_LIMIT};
+use cfkit_judge::{Result, shown};
+use cfkit_project::Problem;
 
-use crate::codeforces;
-use crate::error::Result;
-use crate::problem::{Problem, Selection};
+use crate::scaffold;
+use crate::selection::Selection;
 use crate::submission::{self, Submission};
 use crate::ui::{self, println};
 
@@ -32,20 +33,36 @@ Examples:
   cfkit bundle 445A -o -         print it";
 
 pub fn run(Args { selection, output, max_bytes }: Args) -> Result<()> {
+    let bundle = |problem: Problem| {
+        let problem = scaffold::update_manifest(problem)?;
+        let request = submission::request(&problem, max_bytes)?;
+        match &output {
+            Some(path) if path == Path::new("-") => submission::make(&problem, &request).map(print),
+            Some(path) => submission::write_to(&problem, path.clone(), &request).map(report),
+            None => submission::write(&problem, &request).map(report),
+        }
+    };
+    let batch = selection.all_to_send()?;
     match output {
-        Some(path) if path == Path::new("-") => {
-            ui::print_bytes(submission::make(&selection.one()?, max_bytes)?.source().as_bytes());
-            Ok(())
-        }
-        Some(path) => submission::write_to(&selection.one()?, path, max_bytes).map(report),
-        None => {
-            let write = |problem: &Problem| submission::write(problem, max_bytes).map(report);
-            selection.all()?.run("bundle", "were not bundled", write, || ())
-        }
+        Some(_) => bundle(batch.only()?),
+        None => batch.run("bundle", "were not bundled", bundle, || ()),
     }
 }
 
+fn print(bundle: Bundle) {
+    warn_of_hazards(&bundle);
+    ui::print_bytes(bundle.source().as_bytes());
+}
+
 fn report(Submission { path, bundle }: Submission) {
-    let (language, _) = codeforces::language(bundle.edition());
-    println!("{}  {} bytes, {language}", ui::paint(ui::BOLD, ui::path(&path)), bundle.size());
+    warn_of_hazards(&bundle);
+    let (language, _) = submission::language(&bundle);
+    println!("{}  {} bytes, {language}", ui::paint(ui::BOLD, shown(&path)), bundle.size());
+}
+
+fn warn_of_hazards(bundle: &Bundle) {
+    for hazard in bundle.hazards() {
+        ui::warning(&hazard.message);
+        ui::help(&hazard.help);
+    }
 }

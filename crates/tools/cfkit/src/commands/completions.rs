@@ -1,10 +1,11 @@
 //! `cfkit completions`: a script by which a shell asks cfkit what may come next, so that it knows the problems too.
 
+use cfkit_judge::Result;
+use cfkit_project::files;
 use clap::builder::PossibleValuesParser;
 use clap_complete::env::Shells;
 
-use crate::error::Result;
-use crate::{files, ui};
+use crate::ui;
 
 /// Set by the script when it calls cfkit.
 pub const VARIABLE: &str = "CFKIT_COMPLETE";
@@ -14,8 +15,8 @@ pub const VARIABLE: &str = "CFKIT_COMPLETE";
 #[command(after_help = "\
 Examples:
   cfkit completions powershell | Out-String | Invoke-Expression   put this line in $PROFILE
-  source <(cfkit completions bash)                                in ~/.bashrc
-  source <(cfkit completions zsh)                                 in ~/.zshrc
+  eval \"$(cfkit completions bash)\"                                in ~/.bashrc
+  eval \"$(cfkit completions zsh)\"                                 in ~/.zshrc
   cfkit completions fish | source                                 in ~/.config/fish/config.fish")]
 pub struct Args {
     #[arg(value_parser = PossibleValuesParser::new(Shells::builtins().names()))]
@@ -31,6 +32,13 @@ pub fn run(Args { shell }: Args) -> Result<()> {
     let command = if is_on_path { "cfkit".into() } else { ours.to_string_lossy() };
     let mut script = Vec::new();
     completer.write_registration(VARIABLE, "cfkit", "cfkit", &command, &mut script).expect("a Vec takes any write");
-    ui::print_bytes(&script);
+    let script = String::from_utf8_lossy(&script);
+    let script = match &*shell {
+        // clap quotes the path, and then puts double quotes around that.
+        "bash" => shlex::try_quote(&command).map_or(script.to_string(), |it| script.replace(&format!("\"{it}\""), &it)),
+        "zsh" => format!("(( $+functions[compdef] )) || {{ autoload -Uz compinit && compinit }}\n{script}"),
+        _ => script.into_owned(),
+    };
+    ui::print_bytes(script.as_bytes());
     Ok(())
 }

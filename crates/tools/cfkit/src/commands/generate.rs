@@ -3,15 +3,19 @@
 use cfkit_spec::Small;
 
 use super::stress::random_seed;
-use crate::error::Result;
-use crate::problem::Selection;
-use crate::{spec, ui};
+use cfkit_judge::Result;
+use cfkit_project::Evidence;
+
+use crate::selection::Selection;
+use crate::spec::{self, Narrowing};
+use crate::ui;
 
 /// Print one random input that follows the problem's spec
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   cfkit gen c --seed 7              a small input, the same every time
+  cfkit gen c --set n=3             one with three items
   cfkit gen c --max | cfkit run c   run the solution on a full-size one")]
 pub struct Args {
     #[command(flatten)]
@@ -22,13 +26,17 @@ pub struct Args {
     /// An input at the limits of the spec
     #[arg(long)]
     max: bool,
+    #[command(flatten)]
+    narrowing: Narrowing,
 }
 
-pub fn run(Args { selection, seed, max }: Args) -> Result<()> {
+pub fn run(Args { selection, seed, max, narrowing }: Args) -> Result<()> {
     const MOST_TESTS: u64 = 3;
     let problem = selection.one()?;
     let seed = seed.unwrap_or_else(random_seed);
-    let file = if max { spec::with_real_limits(&problem)? } else { spec::written_or_guessed(&problem)? };
+    let find = if max { spec::with_real_limits } else { spec::written_or_guessed };
+    let file = narrowing.apply(find(&problem, &Evidence::of(&problem)?)?)?;
+    spec::show_if_guessed(&file);
     let input = if max {
         file.spec.full_size(&file.spec.shapes()[0], seed)
     } else {

@@ -5,17 +5,17 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 
+use cfkit_judge::{Error, Result};
+use cfkit_project::{Workspace, build};
 use serde_json::json;
 
 use crate::companion::Task;
-use crate::error::{Error, Result};
 use crate::http::{Refusal, Request, Server};
-use crate::problem::Selection;
 use crate::scaffold::{self, Outcome};
+use crate::selection::Selection;
 use crate::statement::clean_title;
 use crate::ui::{self, println};
-use crate::workspace::Workspace;
-use crate::{build, cph, editor, tools};
+use crate::{cph, editor};
 
 /// Take problems and contests from the Competitive Companion browser extension
 #[derive(clap::Args)]
@@ -42,7 +42,6 @@ pub fn run(args: Args) -> Result<()> {
         "stop the other listener, or pass another port that the extension sends to: --port 10045, 10042 or 6174";
     let server = Server::bind(args.port, if_taken)?;
     println!("listening on localhost:{}; click Competitive Companion on a problem or a contest", server.port);
-    tools::advice(&workspace).inspect(|advice| ui::note(advice));
 
     // The extension waits half a second and never retries, so its request is answered first and acted on here.
     let (sender, inbox) = mpsc::channel();
@@ -91,7 +90,7 @@ pub fn run(args: Args) -> Result<()> {
                 }
             }
             Err(error) => {
-                error.print();
+                ui::error(&error);
                 tally.lost += 1;
             }
         }
@@ -104,7 +103,7 @@ pub fn run(args: Args) -> Result<()> {
             tally.first_created.inspect(|source| editor::open_and_wait(&workspace, source));
             return outcome;
         }
-        outcome.unwrap_or_else(|error| error.print());
+        outcome.unwrap_or_else(|error| ui::error(&error));
     }
     Ok(())
 }

@@ -1,11 +1,11 @@
 //! `cfkit new`: problem crates from ids and URLs.
 
-use crate::codeforces::Link;
-use crate::error::{Error, Result};
+use cfkit_judge::{Error, Result};
+use cfkit_project::{Link, Workspace};
+
+use crate::editor;
 use crate::scaffold::{self, Outcome};
 use crate::statement::Statement;
-use crate::workspace::Workspace;
-use crate::{editor, tools, ui};
 
 /// Start problems from their ids or URLs
 #[derive(clap::Args)]
@@ -15,7 +15,7 @@ Examples:
   cfkit new 2050A 2050B 2050C
   cfkit new https://codeforces.com/gym/101991/problem/E
 
-Nothing is downloaded. Put samples in the crate's samples/ folder as 1.in and 1.out, or use `cfkit listen`.")]
+Nothing is downloaded. Put samples in the crate's samples/ folder as 1.in and 1.out, or use `cfkit paste`.")]
 pub struct Args {
     /// A Codeforces id, or the URL of a problem's page
     #[arg(value_name = "ID|URL", required = true)]
@@ -26,7 +26,6 @@ pub fn run(args: Args) -> Result<()> {
     let links = args.problems.iter().map(|problem| parse(problem.trim())).collect::<Result<Vec<_>>>()?;
     let all = links.iter().map(|link| scaffold::receive(&Statement::from_link(link))).collect::<Result<Vec<_>>>()?;
     let workspace = Workspace::find()?;
-    tools::advice(&workspace).inspect(|advice| ui::note(advice));
     if let Some(first) = all.iter().find(|received| received.outcome == Outcome::Created) {
         editor::open_and_wait(&workspace, &first.source);
     }

@@ -5,14 +5,15 @@ mod input;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use cfkit_judge::{Checker, LiveRun, Sample, interrupted, run_live, tidy};
-
 use self::input::Input;
-use crate::build::{Extra, build};
-use crate::error::{Error, Result};
-use crate::problem::{Problem, Selection};
+use cfkit_judge::{Error, Limits, LiveRun, Result, Rules, interrupted, run_live, shown, tidy};
+use cfkit_project::build::Extra;
+use cfkit_project::{Problem, Sample, files};
+
+use crate::selection::Selection;
+use crate::submission::{self, Compiled};
 use crate::ui::{self, eprintln, paint};
-use crate::{backtrace, files, interrupt, submission};
+use crate::{backtrace, build, interrupt, report};
 
 /// Run a solution on what you type, paste or pipe, with no time limit
 #[derive(clap::Args)]
@@ -37,32 +38,33 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let problem = args.selection.one()?;
+    let problem = args.selection.one_to_build()?;
     let settings = problem.settings()?;
     // What can be refused is refused before the user types an input.
     let save_as = args.save.as_deref().map(|name| path_for_new_sample(&problem, name)).transpose()?;
-    let sample = args.sample.as_deref().map(|name| problem.sample(name)).transpose()?;
-    if settings.interactive {
-        problem.warn_of_fastout();
+    let sample =
+        args.sample.as_deref().map(|name| problem.sample(name, Sample::all(&problem.samples_dir)?)).transpose()?;
+    if let Some(advice) = report::advice::on_interaction(&problem).filter(|_| settings.interactive) {
+        ui::warning(advice);
     }
     let (for_judge, checked);
     let executable = if args.release {
-        for_judge = submission::build(&problem)?;
-        &for_judge.executable
+        for_judge = Compiled::with_judges_flags(&problem, &submission::for_this_machine(&problem)?)?;
+        &for_judge.program.executable
     } else {
-        checked = build(&problem, Extra::Nothing)?;
-        &checked.executable
+        checked = build::solution(&problem, Extra::Nothing)?;
+        &checked.solution.executable
     };
 
     let folder = problem.workspace.scratch()?;
-    let (input, stdin) = match (sample, &settings.input_file) {
+    let (input, stdin) = match (sample, &settings.rules.input_file) {
         (sample, Some(file)) => Input::in_file(sample.map(|it| it.input), &folder.path().join(file))?,
         (Some(sample), None) => Input::given(sample.input)?,
         (None, None) => Input::from_our_stdin()?,
     };
     interrupt::catching(|| {
         let ran = run_live(executable, folder.path(), stdin)?;
-        if let Some(file) = &settings.output_file {
+        if let Some(file) = &settings.rules.output_file {
             match fs::read(folder.path().join(file)) {
                 Ok(output) => ui::print_bytes(&output),
                 Err(_) => ui::warning(format!("the solution wrote no {file}")),
@@ -70,9 +72,11 @@ pub fn run(args: Args) -> Result<()> {
         }
         let figures = ui::figures(ran.time, ran.memory);
         eprintln!("{}", paint(ui::DIM, Vec::from_iter(figures.split_whitespace()).join(" ")));
-        let input = input.finish(save_as.is_some() && !interrupted());
-        if let Some(path) = &save_as {
-            save(path, &input)?;
+        let input = input.finish(save_as.is_some())?;
+        match &save_as {
+            Some(_) if interrupted() => ui::warning("the input was not saved, since it may not be whole"),
+            Some(path) => save(path, &input)?,
+            None => {}
         }
         explain_failure(&problem, &ran, &input)
     })
@@ -85,29 +89,40 @@ fn path_for_new_sample(problem: &Problem, typed: &str) -> Result<PathBuf> {
         return Err(Error::setup(format!("{typed:?} cannot be a sample's name"), "use letters, digits and dashes"));
     }
     if Sample::is_name_taken(&problem.samples_dir, name) {
-        let message = format!("{} already has a file named `{name}`", ui::path(&problem.samples_dir));
+        let message = format!("{} already has a file named `{name}`", shown(&problem.samples_dir));
         return Err(Error::setup(message, format!("choose another name, or run that one with `--sample {name}`")));
     }
     Ok(problem.samples_dir.join(format!("{name}.in")))
 }
 
 fn save(path: &Path, input: &[u8]) -> Result<()> {
-    files::write_atomic(path, tidy(input))?;
-    eprintln!("{} {}", paint(ui::INFO, "saved:"), ui::path(path));
-    ui::help(format!("to have it judged, put its answer in {}", ui::path(&path.with_extension("out"))));
+    if input.len() as u64 >= Limits::HELPER.output {
+        return Err(Error::setup(
+            format!("the input is over {} MB, so it was not saved", Limits::HELPER.output >> 20),
+            "",
+        ));
+    }
+    if !files::create(path, tidy(input))? {
+        return Err(Error::setup(
+            format!("{} has appeared meanwhile, and was kept", shown(path)),
+            "choose another name",
+        ));
+    }
+    eprintln!("{} {}", paint(ui::INFO, "saved:"), shown(path));
+    ui::help(format!("to have it judged, put its answer in {}", shown(&path.with_extension("out"))));
     Ok(())
 }
 
 fn explain_failure(problem: &Problem, ran: &LiveRun, input: &[u8]) -> Result<()> {
     let Some(mut fault) = ran.fault.clone() else { return Ok(()) };
     // The user was the interactor and the checker, so the second run has neither.
-    let mut settings = problem.settings()?.clone();
-    (settings.interactive, settings.interactor, settings.checker) = (false, None, Checker::Tokens);
+    let Rules { time_limit, memory_limit_mb, input_file, output_file, .. } = problem.settings()?.rules.clone();
+    let rules = Rules { time_limit, memory_limit_mb, input_file, output_file, ..Rules::default() };
     if ran.panicked
-        && let Some(again) = backtrace::run_again(problem, settings, input, ran.time)
+        && let Some(again) = backtrace::run_again(problem, rules, input, ran.time)
     {
-        backtrace::own_calls(problem, &again.stderr).iter().for_each(|line| eprintln!("{line}"));
+        report::run::calls(&backtrace::own_calls(problem, &again.stderr)).iter().for_each(|line| eprintln!("{line}"));
         fault = again.reason;
     }
-    Err(Error::failed(format!("{}: {fault}", problem.arguments()), ""))
+    Err(Error::failed(format!("{}: {fault}", problem.name()), ""))
 }

@@ -2,8 +2,9 @@
 
 mod comparisons;
 mod full_size;
+mod plan;
+mod programs;
 mod report;
-mod source;
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
@@ -11,22 +12,17 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use cfkit_judge::{Judge, Judgement, Program};
-use cfkit_stress::engine::{
-    Comparison, Finding, Inputs, Oracle, Plan, Progress, Referee, brute_force_in, search, shrink_input,
-};
+use cfkit_judge::{Error, Result, shown};
+use cfkit_project::{Evidence, Problem, Trust};
+use cfkit_search::{Failure, Fault, Finding, Plan, Progress, search};
 use clap::value_parser;
 
-pub use self::full_size::Worst;
-use self::report::Report;
-use self::source::Source;
-use crate::build::{Extra, build};
-use crate::error::Result;
-use crate::evidence::{self, Detail};
-use crate::interrupt;
-use crate::problem::{Problem, Selection};
+use self::plan::Planned;
+use crate::counterexample::{self, HOW_TO_AVOID, Place};
+use crate::selection::Selection;
+use crate::spec::Narrowing;
 use crate::ui::{self, quoted};
-use crate::workspace::current_dir;
+use crate::{backtrace, interrupt};
 
 /// Find a small input on which a solution fails, and save it as a sample
 #[derive(clap::Args)]
@@ -34,7 +30,7 @@ use crate::workspace::current_dir;
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
-    /// How many inputs to try in all [default: as many as fit in 10 seconds; with --max, one of each shape]
+    /// How many inputs to try in all [default: as many as fit in about 10 seconds; with --max, one of each shape]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=i64::MAX as u64))]
     cases: Option<u64>,
     /// Decides the inputs [default: random]
@@ -43,17 +39,19 @@ pub struct Args {
     /// How many inputs to try at once [default: one per core]
     #[arg(long, short, value_name = "J", value_parser = value_parser!(u16).range(1..=256))]
     jobs: Option<u16>,
+    #[command(flatten)]
+    narrowing: Narrowing,
     /// A generator in place of the spec: a command, or a .rs, .cpp or .py file. Its last argument is a seed
-    #[arg(long = "gen", value_name = "CMD")]
+    #[arg(long = "gen", value_name = "CMD", conflicts_with = "set")]
     generator: Option<String>,
     /// A program that reads the input and prints the answer [default: the problem's brute.rs, brute.cpp or brute.py]
     #[arg(long, value_name = "CMD")]
     brute: Option<String>,
-    /// Run full-size inputs from the spec, one at a time, and report the worst time and memory
-    #[arg(long, conflicts_with_all = ["generator", "brute", "from"])]
+    /// Run full-size inputs, one at a time, and report the worst time and memory
+    #[arg(long, conflicts_with = "from")]
     max: bool,
     /// Shrink this input, on which the solution fails
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["generator", "cases"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["generator", "cases", "set"])]
     from: Option<PathBuf>,
     /// Test someone else's program, against the brute force or else your solution. A failing input is not made a sample
     #[arg(long, value_name = "CMD")]
@@ -62,19 +60,27 @@ pub struct Args {
 
 const EXAMPLES: &str = "\
 Examples:
-  cfkit stress c                                         compare with brute.rs, on inputs like the samples
+  cfkit stress c                                         compare with brute.rs
   cfkit stress c --max                                   time it at the limits in samples/spec.txt
+  cfkit stress c --set m=2 --set a=1..3                  look where you suspect a bug
   cfkit stress c --from big.txt                          shrink an input that fails
   cfkit stress c --solution rival.cpp                    look for a hack
   cfkit stress c --seed 7 --cases 100000                 the same inputs every time
   cfkit stress --gen 'python3 gen.py 5' --brute slow.rs  programs in any language";
 
-const DEFAULT_TIME: Duration = Duration::from_secs(10);
+/// What every step of one run of the command may read.
+struct Context {
+    args: Args,
+    problem: Problem,
+    evidence: Evidence,
+    seed: u64,
+}
 
 pub fn run(args: Args) -> Result<()> {
-    let problem = args.selection.one()?;
-    let seed = args.seed.unwrap_or_else(random_seed);
-    interrupt::catching(|| if args.max { full_size::run(&problem, &args, seed) } else { stress(&problem, &args, seed) })
+    let problem = args.selection.one_to_build()?;
+    let (evidence, seed) = (Evidence::of(&problem)?, args.seed.unwrap_or_else(random_seed));
+    let context = Context { args, problem, evidence, seed };
+    interrupt::catching(|| if context.args.max { full_size::run(&context) } else { stress(&context) })
 }
 
 /// Small enough for a generator that reads its seed as a 32-bit number.
@@ -82,123 +88,91 @@ pub fn random_seed() -> u64 {
     RandomState::new().hash_one(0) % 1_000_000_000
 }
 
-fn stress(problem: &Problem, args: &Args, seed: u64) -> Result<()> {
-    let has_brute = args.brute.is_some() || brute_force_in(&problem.folder).is_some();
-    let may_compare = args.generator.is_none() && args.from.is_none() && comparisons::may_exist(problem);
-    let with_test = may_compare.then(|| build(problem, Extra::StressTest)).transpose()?;
-    let stress_test = with_test.as_ref().and_then(|built| built.stress_test.as_deref());
-    let source = Source::choose(problem, args, stress_test, has_brute || args.solution.is_some())?;
-
-    // A hack that has a brute force does not need the user's solution, which may not even compile.
-    let built = match with_test {
-        None if args.solution.is_none() || !has_brute => Some(build(problem, Extra::Nothing)?),
-        built => built,
-    };
-    let own = built.as_ref().map(|built| problem.judge(&built.executable)).transpose()?;
-    let other = args.solution.as_deref().map(|text| judge_of_other(problem, text)).transpose()?;
-    let brute = if source.lacks_answers() { brute_force(problem, args)? } else { None };
-    let oracle = match (&brute, &own) {
-        (Some(brute), _) => Oracle::Brute(brute),
-        (None, Some(own)) if other.is_some() => Oracle::Solution(own),
-        _ => Oracle::None,
-    };
-    let judge = other.as_ref().or(own.as_ref()).expect("the solution is built unless another is tested");
-
-    let plan = Plan {
-        seed,
-        cases: args.cases.unwrap_or(i64::MAX as u64),
-        time: if args.cases.is_some() { Duration::MAX } else { DEFAULT_TIME },
-        jobs: args.jobs.map_or_else(|| thread::available_parallelism().map_or(1, usize::from), usize::from),
-    };
-    let report =
-        Report { problem, args, source: &source, seed, progress: Progress::default(), started: Instant::now() };
-    let referee = Referee::new(judge, oracle);
-    let progress = &report.progress;
-    report.conclude(showing_status(&report, || find(&referee, &source, &plan, progress)))
+fn stress(context: &Context) -> Result<()> {
+    let planned = Planned::new(context)?;
+    let (progress, started) = (Progress::default(), Instant::now());
+    match search_with_status(&planned.plan, &progress, started) {
+        None => report::no_failure(context, &planned, &progress.coverage(), started.elapsed()),
+        Some(Finding { cases, result: Ok(failure) }) => Err(blame_solution(context, &planned, &failure, cases)?),
+        Some(Finding { cases, result: Err(fault) }) => Err(blame_helper(context, &planned, fault, cases)?),
+    }
 }
 
-fn find(referee: &Referee, source: &Source, plan: &Plan, progress: &Progress) -> Option<Finding> {
-    let generators: Vec<&dyn Comparison> = match source {
-        Source::File { input, spec } => {
-            let result = shrink_input(referee, &spec.spec, input.clone(), plan.seed, progress).transpose()?;
-            return Some(Finding { cases: 1, result });
-        }
-        Source::Spec(file) => return search(referee, Inputs::Spec(file), plan, progress),
-        Source::Program { generator, .. } => vec![generator],
-        Source::Comparisons { comparisons, .. } => comparisons.iter().map(Box::as_ref).collect(),
-    };
-    search(referee, Inputs::Generators(&generators, source.spec().map(|file| &file.spec)), plan, progress)
-}
-
-fn showing_status<T: Send>(report: &Report, work: impl FnOnce() -> T + Send) -> T {
+fn search_with_status(plan: &Plan, progress: &Progress, started: Instant) -> Option<Finding> {
     let (working, ended) = mpsc::channel::<()>();
     thread::scope(|scope| {
-        let worker = scope.spawn(move || {
-            let _working = working;
-            work()
+        scope.spawn(move || {
+            let mut line = ui::Progress::start("");
+            while ended.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
+                line.update(report::status(progress, started.elapsed()));
+            }
         });
-        let mut line = ui::Progress::start(report.status());
-        while ended.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
-            line.update(report.status());
-        }
-        worker.join().expect("the search does not panic")
+        let _working = working;
+        search(plan, progress)
     })
 }
 
-fn brute_force(problem: &Problem, args: &Args) -> Result<Option<Program>> {
-    if let Some(text) = &args.brute {
-        return find_program(problem, "brute force", text).map(Some);
-    }
-    let Some(name) = brute_force_in(&problem.folder) else { return Ok(None) };
-    let _progress = ui::Progress::start("preparing the brute force");
-    let target_dir = &problem.workspace.target_dir;
-    Ok(Some(Program::find("brute force", name, &[&problem.folder], &problem.package.dir, target_dir)?))
+/// Shows and saves a failure, and returns the command's error.
+fn blame_solution(context: &Context, planned: &Planned, failure: &Failure, cases: u64) -> Result<Error> {
+    let Context { args, problem, evidence, .. } = context;
+    let (mut case, judgement) = (failure.trial.case.clone(), &failure.trial.judgement);
+    let from = planned.provenance(context, &case.input);
+    let trust = evidence.trust_of(&case.input, from.input);
+    refuse_if_worthless(&trust)?;
+
+    let is_hack = args.solution.is_some();
+    let calls =
+        if is_hack { Vec::new() } else { backtrace::calls(problem, &planned.plan.judge.rules, &case.input, judgement) };
+    let is_cut = report::failure(context, failure, cases, &calls);
+    // A hack's answer may be that of the user's own solution, and must not judge its next version.
+    case.expected.take_if(|_| is_hack);
+    let saved = counterexample::save(
+        problem,
+        evidence,
+        &case,
+        from,
+        if is_hack { Place::Kept("hack") } else { Place::Samples },
+    )?;
+    report::saved(context, &saved, failure, cases, is_cut);
+
+    let trust = counterexample::confirm(problem, evidence, &saved, &case.input, trust)?;
+    refuse_if_worthless(&trust)?;
+    Ok(report::error(context, &saved, &case.input))
 }
 
-/// A program that the user names, in the current folder or the problem's.
-fn find_program(problem: &Problem, role: &str, text: &str) -> Result<Program> {
-    let _progress = ui::Progress::start(format!("preparing the {role}"));
-    let here = current_dir()?;
-    let mut folders = vec![here.as_path(), &problem.folder, &problem.package.dir];
-    folders.dedup();
-    Ok(Program::find(role, text, &folders, &problem.package.dir, &problem.workspace.target_dir)?)
+/// Keeps the input on which a generator, a brute force or a checker went wrong, and returns the command's error.
+fn blame_helper(context: &Context, planned: &Planned, fault: Fault, cases: u64) -> Result<Error> {
+    let Context { args, problem, evidence, .. } = context;
+    let kept = fault.input.clone().filter(|_| args.from.is_none()).map(|input| {
+        let from = planned.provenance(context, &input);
+        counterexample::save(problem, evidence, &cfkit_search::Case::new(input, None), from, Place::Kept("input"))
+    });
+    Ok(report::fault(context, planned, fault, kept.transpose()?, cases))
 }
 
-fn judge_of_other(problem: &Problem, text: &str) -> Result<Judge> {
-    let (settings, program) = (problem.settings()?.clone(), find_program(problem, "solution", text)?);
-    Ok(Judge::for_program(settings, &problem.package.dir, &program, &problem.workspace.target_dir)?)
+fn refuse_if_worthless(trust: &Trust) -> Result<()> {
+    let Trust::Worthless(why) = trust else { return Ok(()) };
+    Err(Error::setup(format!("the failing input is invalid, so it proves nothing: {why}"), HOW_TO_AVOID))
 }
 
-impl Args {
+impl Context {
     /// What messages call the program that is tested.
-    fn title(&self, problem: &Problem) -> String {
-        self.solution.clone().unwrap_or_else(|| problem.arguments())
+    fn title(&self) -> String {
+        self.args.solution.clone().unwrap_or_else(|| self.problem.name())
     }
 
-    fn print_evidence(
-        &self,
-        problem: &Problem,
-        run: &Judgement,
-        input: &[u8],
-        expected: Option<&[u8]>,
-        detail: Detail,
-    ) {
-        match self.solution {
-            Some(_) => _ = evidence::print_excerpts(run, input, expected, detail),
-            None => evidence::print(problem, run, input, expected, detail),
-        }
-    }
-
-    fn command_that_repeats(&self, problem: &Problem, seed: u64, cases: u64) -> String {
-        let mut command = format!("cfkit stress {} --seed {seed}", problem.arguments());
-        command += &match &self.from {
-            Some(path) => format!(" --from {}", quoted(&path.to_string_lossy())),
-            None if self.max => format!(" --cases {cases} --max"),
+    fn command_that_repeats(&self, cases: u64) -> String {
+        let args = &self.args;
+        let mut command = format!("cfkit stress {} --seed {}", self.problem.name(), self.seed);
+        command += &match &args.from {
+            Some(path) => format!(" --from {}", quoted(&shown(path))),
+            None if args.max => format!(" --cases {cases} --max"),
             None => format!(" --cases {cases}"),
         };
-        for (flag, text) in [("--gen", &self.generator), ("--brute", &self.brute), ("--solution", &self.solution)] {
+        for (flag, text) in [("--gen", &args.generator), ("--brute", &args.brute), ("--solution", &args.solution)] {
             command.extend(text.as_deref().map(|text| format!(" {flag} {}", quoted(text))));
         }
+        command.extend(args.narrowing.set.iter().map(|setting| format!(" --set {}", quoted(setting))));
         command
     }
 }

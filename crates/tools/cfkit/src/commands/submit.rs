@@ -1,32 +1,31 @@
-//! `cfkit submit`: bundle a solution, judge that very file, and copy it or serve it to the browser.
+//! `cfkit submit`: bundle a solution, test that very file, and copy it or serve it to the browser.
 
-mod gate;
-mod probe;
+mod checks;
+mod destination;
+mod generated;
 
 use std::time::Duration;
 
-use cfkit_bundler::{Bundle, SOURCE_LIMIT};
-use cfkit_judge::interrupted;
+use cfkit_bundler::{HazardKind, SOURCE_LIMIT};
+use cfkit_judge::{Error, Result, interrupted};
+use cfkit_project::{Evidence, Page, Problem};
 
-use crate::codeforces::{ANY_PROBLEM_SUBMIT_PAGE, Link, language};
-use crate::error::{Error, Result};
-use crate::http::Server;
-use crate::problem::{Page, Problem, Selection};
-use crate::submission::{self, Submission};
-use crate::ui::{self, paint, println};
-use crate::{clipboard, cph, interrupt};
+use self::checks::{Checks, Mode};
+use self::destination::{Destination, no_page};
+use crate::selection::Selection;
+use crate::{cph, interrupt, samples, scaffold, submission, ui};
 
-/// Bundle a solution, judge that very file on the samples, and copy it
+/// Bundle a solution, test that very file as the judge will, and copy it
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   cfkit submit 1379F2           copy the file, and print the page to paste it into
-  cfkit submit 1379F2 --force   even if a sample fails, as when several answers are allowed
+  cfkit submit 1379F2 --force   copy it at once, and test it afterwards
   cfkit submit 1379F2 --cph     let the cph-submit browser extension submit it")]
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
-    /// Go on even if a sample fails, or there is nothing to judge
+    /// Hand the file over as soon as it compiles and fits. A check that fails is then only a warning
     #[arg(short, long)]
     force: bool,
     /// Give the file to the cph-submit extension, which submits it without asking
@@ -41,96 +40,50 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let problem = args.selection.one()?;
-    if problem.settings()?.interactive {
-        problem.warn_of_fastout();
-    }
-    // What can be refused without a bundle is refused at once.
-    let extension = args.cph.then(|| connect(&problem, args.port)).transpose()?;
+    let problem = scaffold::update_manifest(args.selection.all_to_send()?.only()?)?;
+    let evidence = Evidence::of(&problem)?;
+    let destination = match args.cph {
+        true => Destination::cph(&problem, args.port, Duration::from_secs(args.timeout.into()))?,
+        false => Destination::Clipboard,
+    };
+    problem.unused().iter().for_each(ui::warning);
     if !args.force {
-        if matches!(problem.page, Page::InDoubt(_)) {
-            return Err(no_page(&problem, "or pass --force to copy the file with no page"));
-        }
-        require_something_to_judge(&problem)?;
+        refuse_at_once(&problem, &evidence)?;
+    }
+    let large_inputs = generated::start_large_inputs(&problem, &evidence);
+
+    let mut request = submission::request(&problem, SOURCE_LIMIT)?;
+    request.allow_hazards = args.force;
+    let submission = submission::write(&problem, &request)?;
+    // This would fail on the first test, whatever the user hopes.
+    if let Some(hazard) = submission.bundle.hazards().iter().find(|it| it.kind == HazardKind::HoldsBackQueries) {
+        return Err(Error::failed(&hazard.message, &hazard.help));
     }
 
-    let submission = submission::write(&problem, SOURCE_LIMIT)?;
     interrupt::catching(|| {
-        let builds = gate::compile(&problem, &submission.bundle)?;
-        match gate::judge(&problem, &builds) {
-            _ if interrupted() => return Ok(()),
-            Ok(()) => {}
-            Err(error) if args.force => ui::warning(format!("{}; going on because of --force", error.message)),
-            Err(error) if error.help.is_empty() => {
-                return Err(Error { help: "to submit it anyway, pass --force".to_owned(), ..error });
-            }
-            Err(error) => {
-                return Err(Error { help: format!("{}; to submit it anyway, pass --force", error.help), ..error });
-            }
+        let check = |mode| Checks::run(&problem, evidence, &submission.bundle, large_inputs, mode);
+        if args.force {
+            destination.hand_over(&problem, &submission)?;
+            return check(Mode::Report);
         }
-        if submission.bundle.compacts_solution() {
-            ui::warning("your own code lost its comments and layout to fit the size limit, so it is hard to read");
-        }
-        match extension {
-            Some((server, link)) => serve(&submission.bundle, server, link, Duration::from_secs(args.timeout.into()))?,
-            None => copy(&submission, &problem.page),
-        }
-        Ok(())
+        check(if args.cph { Mode::StopUnlessRuledOut } else { Mode::Stop }).map_err(with_way_out)?;
+        if interrupted() { Ok(()) } else { destination.hand_over(&problem, &submission) }
     })
 }
 
-fn require_something_to_judge(problem: &Problem) -> Result<()> {
-    let (settings, name) = (problem.settings()?, problem.arguments());
-    let (lack, remedy) = if settings.lacks_interactor() {
-        ("is interactive and has no interactor", format!("`cfkit add interactor {name}`"))
-    } else if problem.samples()?.is_empty() {
-        problem.warn_of_what_is_unused()?;
-        ("has no samples", format!("add {} and 1.out", ui::path(&problem.samples_dir.join("1.in"))))
-    } else {
-        return Ok(());
-    };
-    Err(Error::setup(
-        format!("{name} {lack}, so it cannot be judged"),
-        format!("run `cfkit submit {name} --force`, or {remedy}"),
-    ))
-}
-
-fn connect(problem: &Problem, port: u16) -> Result<(Server, &Link)> {
-    let link = problem.page.link().ok_or_else(|| no_page(problem, "since cph-submit needs it"))?;
-    Ok((Server::bind(port, "stop what uses it, such as the CPH editor extension, or leave out --cph")?, link))
-}
-
-fn no_page(problem: &Problem, end_of_help: &str) -> Error {
-    let (name, manifest) = (problem.arguments(), ui::path(&problem.package.manifest.path()));
-    let (message, keys) = match &problem.page {
-        Page::InDoubt(link) => (
-            format!("the package is set up for problem {}, and {name} may be another problem", link.id()),
-            problem.program.settings_keys().to_vec(),
-        ),
-        _ => (format!("{name} has no URL of a Codeforces problem"), problem.settings_keys()),
-    };
-    Error::setup(message, format!("set `url` under [{}] in {manifest}, {end_of_help}", keys.join(".")))
-}
-
-fn copy(submission: &Submission, page: &Page) {
-    let file = ui::path(&submission.path);
-    match clipboard::copy(submission.bundle.source()) {
-        Ok(()) => println!("{} {file} to the clipboard", paint(ui::GOOD, "copied")),
-        Err(why) => println!("{} {file} (no clipboard: {why})", paint(ui::WARN, "upload")),
+/// What can be refused without a bundle.
+fn refuse_at_once(problem: &Problem, evidence: &Evidence) -> Result<()> {
+    if matches!(problem.page, Page::InDoubt(_)) {
+        return Err(no_page(problem, "or pass --force to copy the file with no page"));
     }
-    match page {
-        Page::Codeforces(link) => println!("  page:     {}\n  problem:  {}", link.submit_page(), link.id()),
-        Page::OtherJudge(Some(url)) | Page::Unknown(Some(url)) => println!("  page:     {url}"),
-        Page::Unknown(None) => println!("  page:     {ANY_PROBLEM_SUBMIT_PAGE}"),
-        Page::InDoubt(_) | Page::OtherJudge(None) => {}
+    let name = problem.name();
+    if let Some((helper, lack)) = problem.settings()?.missing_helper() {
+        let help = format!("run `cfkit submit {name} --force`, or `cfkit add {helper} {name}`");
+        return Err(Error::setup(format!("{name} {lack}, so it cannot be judged"), help));
     }
-    println!("  language: {}", language(submission.bundle.edition()).0);
+    samples::require_some(problem, evidence).map_err(with_way_out)
 }
 
-fn serve(bundle: &Bundle, server: Server, link: &Link, timeout: Duration) -> Result<()> {
-    let (id, (language, language_id)) = (link.id(), language(bundle.edition()));
-    println!("waiting on localhost:{} for cph-submit to take {id}", server.port);
-    cph::serve_once(server, cph::job(link, language_id, bundle.source()), timeout)?;
-    println!("{} {id} as {language}; look for the verdict in your browser", paint(ui::GOOD, "cph-submit took"));
-    Ok(())
+fn with_way_out(error: Error) -> Error {
+    Error { help: ui::lines_of_help([error.help, "to submit it anyway, pass --force".to_owned()]), ..error }
 }

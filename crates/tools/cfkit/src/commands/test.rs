@@ -2,13 +2,17 @@
 
 mod watch;
 
-use crate::build::{Extra, build};
-use crate::error::Result;
-use crate::evidence::Detail;
-use crate::interrupt;
-use crate::problem::{Problem, Selection};
+use std::path::PathBuf;
+
+use cfkit_judge::{Judge, Result};
+use cfkit_project::build::Extra;
+use cfkit_project::{Evidence, Problem};
+
+use crate::report::run::Detail;
+use crate::samples::{self, Judged};
+use crate::selection::Selection;
 use crate::ui::{self, paint, println};
-use crate::verdicts::{Judged, conclude, judge_samples};
+use crate::{backtrace, build, interrupt, report, scaffold};
 
 /// Build a solution, and judge it on its samples
 #[derive(clap::Args)]
@@ -22,6 +26,9 @@ pub struct Args {
     /// Judge again each time that you save
     #[arg(short, long)]
     watch: bool,
+    /// For `cargo test`: pass while there is nothing to judge
+    #[arg(long, hide = true)]
+    if_any: bool,
 }
 
 const EXAMPLES: &str = "\
@@ -31,21 +38,17 @@ Examples:
   cfkit test --watch        at the root, judge whichever problem you save
   cfkit test                at the root, every problem";
 
-pub fn run(Args { selection, sample, watch }: Args) -> Result<()> {
-    let test = |problem: &Problem| match &sample {
-        Some(name) => test_one(problem, name),
-        None => test_all(problem),
-    };
+pub fn run(args: Args) -> Result<()> {
     interrupt::catching(|| {
-        if watch {
-            return watch::run(&selection, test);
+        if args.watch {
+            return watch::run(&args.selection, |problem, sources| test(problem, &args, sources));
         }
-        if sample.is_some() {
-            return test(&selection.one()?);
+        if args.sample.is_some() {
+            return test(args.selection.one()?, &args, &mut Vec::new());
         }
-        let batch = selection.all()?;
+        let batch = args.selection.all()?;
         let count = batch.count();
-        batch.run("test", "did not pass", test, || println!())?;
+        batch.run("test", "did not pass", |problem| test(problem, &args, &mut Vec::new()), || println!())?;
         if count > 1 {
             println!("all {count} problems pass");
         }
@@ -53,21 +56,54 @@ pub fn run(Args { selection, sample, watch }: Args) -> Result<()> {
     })
 }
 
-fn test_all(problem: &Problem) -> Result<()> {
-    let built = build(problem, Extra::Nothing)?;
-    let all = judge_samples(problem, &problem.judge(&built.executable)?)?;
-    println!("{}", conclude(problem, &all)?);
+/// Adds the files that the build read to `sources`.
+fn test(problem: Problem, args: &Args, sources: &mut Vec<PathBuf>) -> Result<()> {
+    let problem = scaffold::update_manifest(problem)?;
+    let evidence = Evidence::of(&problem)?;
+    if args.if_any && !samples::can_be_judged(&problem, &evidence)? {
+        return Ok(());
+    }
+    let only = args.sample.as_ref().map(|name| problem.sample(name, evidence.samples.clone())).transpose()?;
+    let built = build::noting_sources(&problem, Extra::Nothing, sources)?;
+    let judge = problem.judge(built.solution.clone())?;
+    problem.unused().iter().for_each(ui::warning);
+    samples::require_some(&problem, &evidence)?;
+
+    println!("{}", paint(ui::BOLD, problem.name()));
+    let all = match only {
+        Some(sample) => {
+            vec![show_whole(&problem, Judged::run(&problem, &evidence, &judge.clone().keeping_all(), &sample)?, &judge)]
+        }
+        None => show_all(&problem, &evidence, &judge)?,
+    };
+    if let Some(first) = all.iter().find(|judged| judged.failure().is_some()) {
+        return Err(report::samples::error(&problem, &all, first));
+    }
+    samples::require_an_accepted_one(&problem, &all)?;
+    report::samples::summary(&all);
     Ok(())
 }
 
-fn test_one(problem: &Problem, name: &str) -> Result<()> {
-    let sample = problem.sample(name)?;
-    let built = build(problem, Extra::Nothing)?;
-    let judge = problem.judge(&built.executable)?.keeping_all();
-    println!("{}", paint(ui::BOLD, problem.arguments()));
-    let judged = Judged::run(&judge, sample)?;
-    judged.print_row(0, None);
-    judged.print_evidence(problem, Detail::Whole);
-    println!("{}", conclude(problem, &[judged])?);
-    Ok(())
+/// Samples run one at a time, to keep their times true.
+fn show_all(problem: &Problem, evidence: &Evidence, judge: &Judge) -> Result<Vec<Judged>> {
+    let mut all = Vec::new();
+    for sample in &evidence.samples {
+        let judged = Judged::run(problem, evidence, judge, sample)?;
+        report::samples::row(problem, &evidence.samples, &judged);
+        all.push(judged);
+    }
+    report::samples::others_worth_a_look(problem, &all);
+    if let Some((failed, cause)) = all.iter().find_map(|judged| Some((judged, judged.cause(problem, evidence, judge)?)))
+    {
+        report::samples::failure(problem, failed, &cause);
+    }
+    Ok(all)
+}
+
+fn show_whole(problem: &Problem, judged: Judged, judge: &Judge) -> Judged {
+    report::samples::row(problem, &[], &judged);
+    report::samples::evidence(problem, &judged, Detail::Whole);
+    let calls = judged.failure().map(|run| backtrace::calls(problem, &judge.rules, &judged.sample.input, run));
+    report::run::calls(&calls.unwrap_or_default()).iter().for_each(|line| println!("{line}"));
+    judged
 }

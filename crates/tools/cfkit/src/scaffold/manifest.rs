@@ -4,15 +4,12 @@ use std::path::Path;
 
 use toml_edit::{Array, DocumentMut, InlineTable, Item, TableLike, Value};
 
-use super::NEW_WORKSPACE;
-use super::members::relative;
-use crate::error::{Error, Result};
-use crate::files;
-use crate::statement::Statement;
-use crate::tools::{Library, STRESS_CRATE};
-use crate::workspace::{Manifest, Workspace};
+use super::{NEW_WORKSPACE, libraries};
+use cfkit_judge::{Error, Result};
+use cfkit_project::{Manifest, Workspace};
 
-const HELPERS_DIR: &str = "crates/helpers";
+use crate::client;
+use crate::statement::Statement;
 
 /// The manifest of a new crate in `dir`: the template's own, if it has one, with what it lacks of `[package]`.
 pub fn start(workspace: &Workspace, name: &str, dir: &Path, template: Option<&[u8]>) -> Result<Manifest> {
@@ -24,22 +21,21 @@ pub fn start(workspace: &Workspace, name: &str, dir: &Path, template: Option<&[u
     for key in ["edition", "rust-version"] {
         package.entry(key).or_insert(shared(workspace, "package", key));
     }
+    // A template that was copied from a problem must not send the new one to that problem's page.
+    package.remove("description");
+    package.remove("default-run");
+    let settings = manifest.table(&["package", "metadata", "cfkit"])?;
+    settings.remove("url");
+    settings.remove("bin");
     Ok(manifest)
 }
 
 /// Adds those of the usual dependencies that the manifest lacks, for a solution that starts as `main`.
 pub fn add_dependencies(workspace: &Workspace, manifest: &mut Manifest, main: &[u8]) -> Result<()> {
-    let dir = manifest.dir.clone();
-    let declared = workspace.manifest.get(&["workspace", "dependencies"]).and_then(Item::as_table_like);
-    let declared = declared.into_iter().flat_map(|table| table.iter()).map(|(key, _)| key);
+    let offered = libraries::offered(workspace, &manifest.dir)?;
     let dependencies = manifest.table(&["dependencies"])?;
-    for key in ["itertools", "proconio", "rand"].into_iter().chain(declared).filter(|key| !key.starts_with("cfkit")) {
-        dependencies.entry(key).or_insert(shared(workspace, "dependencies", key));
-    }
-    let declared_paths: Vec<_> = workspace.manifest.path_dependencies().collect();
-    for helper in helpers(workspace)?.iter().filter(|helper| !declared_paths.contains(&helper.dir)) {
-        let by_path = InlineTable::from_iter([("path", relative(&dir, &helper.dir))]);
-        dependencies.entry(helper.name().unwrap_or_default()).or_insert(by_path.into());
+    for (key, value) in offered {
+        dependencies.entry(&key).or_insert(value);
     }
     if String::from_utf8_lossy(main).contains("#[fastout]") {
         let proconio = dependencies.get_mut("proconio").expect("it was added above");
@@ -49,14 +45,14 @@ pub fn add_dependencies(workspace: &Workspace, manifest: &mut Manifest, main: &[
             add_derive(proconio);
         }
     }
-    if Library::of(workspace) != Library::Missing {
-        manifest.table(&["dev-dependencies"])?.entry(STRESS_CRATE).or_insert(inherited());
+    if client::is_declared(workspace) {
+        manifest.table(&["dev-dependencies"])?.entry(client::CRATE).or_insert(inherited());
     }
     Ok(())
 }
 
 /// The workspace's value if it declares one, and otherwise that of a new workspace.
-fn shared(workspace: &Workspace, section: &str, key: &str) -> Item {
+pub fn shared(workspace: &Workspace, section: &str, key: &str) -> Item {
     if workspace.manifest.get(&["workspace", section, key]).is_some() {
         return inherited();
     }
@@ -85,10 +81,11 @@ pub fn fill_settings(settings: &mut dyn TableLike, statement: &Statement, notes:
     if let Some(url) = &statement.url {
         settings.entry("url").or_insert(url.into());
     }
-    let from_page: [(&str, Option<Value>); 5] = [
+    let from_page: [(&str, Option<Value>); 6] = [
         ("time-limit-ms", statement.time_limit_ms.map(|ms| i64::from(ms).into())),
         ("memory-limit-mb", statement.memory_limit_mb.map(|mb| i64::from(mb).into())),
         ("interactive", statement.interactive.then(|| true.into())),
+        ("run-twice", statement.run_twice.then(|| true.into())),
         ("input-file", statement.input_file.as_ref().map(Value::from)),
         ("output-file", statement.output_file.as_ref().map(Value::from)),
     ];
@@ -100,24 +97,9 @@ pub fn fill_settings(settings: &mut dyn TableLike, statement: &Statement, notes:
         }
     }
     if !settings.contains_key("checker") {
-        if statement.is_yes_no() {
-            settings.insert("checker", "yes-no".into());
-            notes.push(
-                "the samples say YES or NO, so `checker = \"yes-no\"` accepts them in any letter case".to_owned(),
-            );
-        } else if statement.has_decimals() {
-            notes.push("the answers have decimals; if an error is allowed, set `checker = \"float:1e-6\"`".to_owned());
-        }
+        statement.checker.as_ref().map(|checker| settings.insert("checker", checker.into()));
+        notes.extend(statement.notes.iter().cloned());
     }
-}
-
-/// The libraries in the helpers' folder.
-fn helpers(workspace: &Workspace) -> Result<Vec<Manifest>> {
-    let mut dirs = files::list(&workspace.root.join(HELPERS_DIR));
-    dirs.retain(|dir| dir.join("Cargo.toml").is_file());
-    let mut helpers = dirs.iter().map(|dir| Manifest::read(dir)).collect::<Result<Vec<_>>>()?;
-    helpers.retain(|it| it.name().is_some() && (it.get(&["lib"]).is_some() || it.dir.join("src/lib.rs").is_file()));
-    Ok(helpers)
 }
 
 /// The value in `key.workspace = true`.

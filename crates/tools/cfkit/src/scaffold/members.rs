@@ -1,22 +1,10 @@
-//! Where a new crate goes, and making it a member of the workspace.
+//! Making a new crate a member of the workspace.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path};
 
+use cfkit_judge::{Error, Result, shown};
+use cfkit_project::Workspace;
 use toml_edit::Array;
-
-use crate::error::{Error, Result};
-use crate::ui;
-use crate::workspace::Workspace;
-
-/// The folder for new problems: the `problems` setting, or else the first `FOLDER/*` in `members`, or else the root.
-pub fn home(workspace: &Workspace) -> PathBuf {
-    let mut globbed = workspace.manifest.workspace_list("members").filter_map(|member| member.strip_suffix("/*"));
-    let folder = globbed.find(|folder| !folder.contains(['*', '?', '[']) && !folder.contains(".."));
-    workspace
-        .problems_dir
-        .clone()
-        .unwrap_or_else(|| workspace.root.join(folder.unwrap_or_default()).components().collect())
-}
 
 /// Lists `dir` in `members`, unless Cargo counts it already.
 pub fn enrol(workspace: &Workspace, dir: &Path, notes: &mut Vec<String>) -> Result<()> {
@@ -25,9 +13,9 @@ pub fn enrol(workspace: &Workspace, dir: &Path, notes: &mut Vec<String>) -> Resu
     }
     let mut manifest = workspace.manifest.clone();
     let members = manifest.table(&["workspace"])?.entry("members").or_insert(Array::new().into()).as_array_mut();
-    let file = ui::path(&workspace.manifest.path());
+    let file = shown(&workspace.manifest.path());
     let members = members.ok_or_else(|| Error::setup(format!("{file}: `members` is not a list"), "make it one"))?;
-    members.push(glob::Pattern::escape(&relative(&workspace.root, dir)));
+    members.push(Workspace::member_pattern(&relative(&workspace.root, dir)));
     notes.push(format!("added to the workspace's members in {file}"));
     manifest.save()
 }

@@ -4,13 +4,11 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use cfkit_judge::rename_patiently;
-
 use super::{Outcome, Received, complete, manifest, members, template};
-use crate::error::{Error, Result};
+use cfkit_judge::{Error, Result, shown};
+use cfkit_project::{Manifest, Package, Workspace, files};
+
 use crate::statement::Statement;
-use crate::workspace::{Manifest, Workspace};
-use crate::{files, ui};
 
 const SETTINGS: [&str; 3] = ["package", "metadata", "cfkit"];
 
@@ -37,7 +35,7 @@ fn place(workspace: &Workspace, members: &[Manifest], statement: &Statement) -> 
     let mut name = statement.name.clone();
     for attempt in 2.. {
         let member = members.iter().find(|member| member.is_named(&name));
-        let dir = member.map_or_else(|| members::home(workspace).join(&name), |member| member.dir.clone());
+        let dir = member.map_or_else(|| workspace.home_of_problems().join(&name), |member| member.dir.clone());
         if !dir.exists() {
             return Ok((name, dir));
         }
@@ -50,7 +48,7 @@ fn place(workspace: &Workspace, members: &[Manifest], statement: &Statement) -> 
             _ => name = format!("{}-{attempt}", statement.name),
         }
     }
-    let taken = ui::path(&members::home(workspace).join(&name));
+    let taken = shown(&workspace.home_of_problems().join(&name));
     Err(Error::setup(format!("{taken} exists, and is not the package {name}"), "move it away, and try again"))
 }
 
@@ -64,35 +62,35 @@ fn create(workspace: &Workspace, name: &str, dir: &Path, statement: &Statement, 
     let mut contents = template::files(workspace, name, statement)?;
     let own_manifest = contents.remove(Path::new("Cargo.toml"));
     let mut manifest = manifest::start(workspace, name, dir, own_manifest.as_deref())?;
-    manifest.table(&SETTINGS)?;
     manifest::add_dependencies(workspace, &mut manifest, &contents[Path::new(template::MAIN_FILE)])?;
     describe(&mut manifest, statement)?;
 
-    let make_dir = |dir: &Path| fs::create_dir_all(dir).map_err(|cause| Error::io("create", dir, cause));
+    let make_dir = |dir: &Path| -> Result<()> { fs::create_dir_all(dir).map_err(Error::io("create", dir)) };
     let mut create_in = |staging: &Path| {
-        let stage = tempfile::TempDir::with_prefix_in(".cfkit-", staging)
-            .map_err(|cause| Error::io("write in", staging, cause))?;
+        let stage = tempfile::TempDir::with_prefix_in(".cfkit-", staging).map_err(Error::io("write in", staging))?;
         let (draft, mut manifest) = (stage.path().join(name), manifest.clone());
         make_dir(&draft.join("samples"))?;
-        contents.iter().try_for_each(|(path, bytes)| files::write_atomic(&draft.join(path), bytes))?;
+        contents.iter().try_for_each(|(path, bytes)| files::write(&draft.join(path), bytes))?;
         notes.clear();
         complete(&mut manifest, &SETTINGS, &draft.join("samples"), statement, notes)?;
-        files::write_atomic(&draft.join("Cargo.toml"), manifest.document.to_string())?;
+        files::write(&draft.join("Cargo.toml"), manifest.document.to_string())?;
         make_dir(dir.parent().unwrap_or(dir))?;
-        Result::Ok(rename_patiently(|| fs::rename(&draft, dir)))
+        Result::Ok(files::rename(&draft, dir))
     };
     let renamed = match create_in(&workspace.target_dir)? {
         Err(cause) if cause.kind() == io::ErrorKind::CrossesDevices => create_in(&workspace.root)?,
         renamed => renamed,
     };
-    renamed.map_err(|cause| Error::io("create", dir, cause))
+    renamed.map_err(Error::io("create", dir))
 }
 
 fn update(dir: &Path, statement: &Statement, notes: &mut Vec<String>) -> Result<Outcome> {
     let mut manifest = Manifest::read(dir)?;
     let before = manifest.document.to_string();
     describe(&mut manifest, statement)?;
-    let added_samples = complete(&mut manifest, &SETTINGS, &dir.join("samples"), statement, notes)?;
+    let samples_dir =
+        Package::new(manifest.clone()).map_or(dir.join("samples"), |package| package.shared_samples_dir());
+    let added_samples = complete(&mut manifest, &SETTINGS, &samples_dir, statement, notes)?;
     let is_changed = manifest.document.to_string() != before;
     if is_changed {
         manifest.save()?;

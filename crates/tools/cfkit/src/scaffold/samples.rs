@@ -1,11 +1,10 @@
 //! Adding a statement's samples to those that a problem has.
 
+use cfkit_judge::{Result, shown, tidy};
+use cfkit_project::{Sample, files};
 use std::path::Path;
 
-use cfkit_judge::{Sample, tidy};
-
-use crate::error::Result;
-use crate::{files, statement, ui};
+use crate::statement;
 
 /// Saves each sample whose input is not there yet under the first free number, and returns whether it wrote anything.
 pub fn add(folder: &Path, samples: &[statement::Sample], notes: &mut Vec<String>) -> Result<bool> {
@@ -20,20 +19,25 @@ pub fn add(folder: &Path, samples: &[statement::Sample], notes: &mut Vec<String>
             Some(Sample { answer_path: Some(answer), .. }) => {
                 notes.push(format!(
                     "{} differs from the page and was kept; delete it to take the page's",
-                    ui::path(answer)
+                    shown(answer)
                 ));
                 continue;
             }
-            Some(twin) => files::write_atomic(&folder.join(format!("{}.out", twin.name)), output)?,
+            Some(twin) => files::write(&folder.join(format!("{}.out", twin.name)), output)?,
             None => {
                 let is_free = |number: &u32| !Sample::is_name_taken(folder, &number.to_string());
                 let number = (1..).find(is_free).expect("some number is free");
                 // The input comes first: if we stop in between, sending the problem again supplies the answer.
-                files::write_atomic(&folder.join(format!("{number}.in")), input)?;
-                files::write_atomic(&folder.join(format!("{number}.out")), output)?;
+                files::write(&folder.join(format!("{number}.in")), input)?;
+                files::write(&folder.join(format!("{number}.out")), output)?;
             }
         }
         wrote = true;
+    }
+    let is_off_page =
+        |own: &&Sample| own.name.parse::<u32>().is_ok() && samples.iter().all(|it| !same(&own.input, &it.input));
+    for own in present.iter().filter(is_off_page).filter(|_| !samples.is_empty()) {
+        notes.push(format!("{} is not on the page and was kept; delete it if it is not yours", shown(&own.path)));
     }
     Ok(wrote)
 }

@@ -4,17 +4,16 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
+use cfkit_judge::{Error, Result, shown};
+use cfkit_project::Workspace;
+
+use crate::client;
 use crate::statement::Statement;
-use crate::tools::Library;
-use crate::ui;
-use crate::workspace::Workspace;
 
 pub const MAIN_FILE: &str = "src/main.rs";
 const MAIN: &str = include_str!("../../templates/main.rs");
 const STRESS: &str = include_str!("../../templates/stress.rs");
-/// For a workspace that has not been upgraded, whose library has only the functions of cfkit 0.1.
-const STRESS_FOR_OLD_LIBRARY: &str = include_str!("../../templates/stress_for_old_library.rs");
+const TEST_OF_BINARY: &str = include_str!("../../templates/test_of_binary.rs");
 /// For a workspace that does not have the library.
 const SAMPLES_BY_COMMAND: &str = include_str!("../../templates/samples_by_command.rs");
 /// What Cargo and Git leave in a template that is itself a crate.
@@ -25,18 +24,17 @@ type Files = BTreeMap<PathBuf, Vec<u8>>;
 /// Each file's path inside the crate, and its contents.
 pub fn files(workspace: &Workspace, name: &str, statement: &Statement) -> Result<Files> {
     let mut files = Files::from([(MAIN_FILE.into(), built_in_main(statement).into_bytes())]);
-    let (test_file, test) = match Library::of(workspace) {
-        Library::Missing => ("tests/samples.rs", samples_by_command(name)),
-        library if library.is_outdated() => ("tests/stress.rs", STRESS_FOR_OLD_LIBRARY.to_owned()),
-        _ => ("tests/stress.rs", STRESS.to_owned()),
+    let (test_file, test) = match client::is_declared(workspace) {
+        true => ("tests/stress.rs", STRESS.to_owned()),
+        false => ("tests/samples.rs", test_of_binary(workspace, name)),
     };
     files.insert(test_file.into(), test.into_bytes());
     match &workspace.template {
         Some(folder) if folder.is_dir() => read_folder(folder, Path::new(""), &mut files)?,
         Some(file) if file.exists() => _ = files.insert(MAIN_FILE.into(), read(file)?),
         Some(missing) => {
-            let help = format!("create it, or remove `template` from {}", ui::path(&workspace.manifest.path()));
-            return Err(Error::setup(format!("the template {} does not exist", ui::path(missing)), help));
+            let help = format!("create it, or remove `template` from {}", shown(&workspace.manifest.path()));
+            return Err(Error::setup(format!("the template {} does not exist", shown(missing)), help));
         }
         None => {}
     }
@@ -50,24 +48,12 @@ pub fn files(workspace: &Workspace, name: &str, statement: &Statement) -> Result
 
 /// The test of one binary in a package of several.
 pub fn test_of_binary(workspace: &Workspace, binary: &str) -> String {
-    match Library::of(workspace) {
-        Library::Missing => samples_by_command(binary),
-        _ => include_str!("../../templates/test_of_binary.rs").replace("{{binary}}", binary),
-    }
-}
-
-fn samples_by_command(binary: &str) -> String {
-    let command = std::env::current_exe().unwrap_or_default();
-    let test = SAMPLES_BY_COMMAND.replace("{{binary}}", binary);
-    test.replace("\"{{command}}\"", &format!("{:?}", command.to_string_lossy()))
+    let test = if client::is_declared(workspace) { TEST_OF_BINARY } else { SAMPLES_BY_COMMAND };
+    test.replace("{{binary}}", binary)
 }
 
 fn built_in_main(statement: &Statement) -> String {
     let mut main = MAIN.to_owned();
-    if statement.interactive || statement.output_file.is_some() {
-        let lines = MAIN.lines().filter(|line| !line.starts_with("#[fastout]"));
-        main = lines.map(|line| line.replace("fastout, ", "") + "\n").collect();
-    }
     if let Some(file) = &statement.input_file {
         let open = format!(
             "let text = std::fs::read_to_string({file:?}).unwrap();\n    \
@@ -103,7 +89,7 @@ fn fill_in(template: &str, name: &str, statement: &Statement) -> String {
 }
 
 fn read_folder(folder: &Path, inside: &Path, files: &mut Files) -> Result<()> {
-    let unreadable = |cause| Error::io("read", folder, cause);
+    let unreadable = |cause| Error::io("read", folder)(cause);
     for entry in fs::read_dir(folder).map_err(unreadable)? {
         let entry = entry.map_err(unreadable)?;
         let name = entry.file_name();
@@ -120,5 +106,5 @@ fn read_folder(folder: &Path, inside: &Path, files: &mut Files) -> Result<()> {
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {
-    fs::read(path).map_err(|cause| Error::io("read", path, cause))
+    fs::read(path).map_err(Error::io("read", path))
 }

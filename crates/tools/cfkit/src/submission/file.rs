@@ -3,14 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use cfkit_bundler::Bundle;
-use cfkit_judge::Checker;
+use cfkit_bundler::{Bundle, Request};
+use cfkit_judge::{Error, Kind, Result, shown};
+use cfkit_project::{Problem, TargetKind, files};
 
 use super::make;
-use crate::error::{Error, Kind, Result};
-use crate::problem::Problem;
-use crate::workspace::ProgramKind;
-use crate::{files, ui};
+use crate::ui;
 
 /// A bundle that has been written.
 pub struct Submission {
@@ -19,53 +17,57 @@ pub struct Submission {
 }
 
 /// Bundles a solution into `submissions/`.
-pub fn write(problem: &Problem, max_bytes: usize) -> Result<Submission> {
-    let root = &problem.workspace.root;
-    let folder = root.join("submissions");
+pub fn write(problem: &Problem, request: &Request) -> Result<Submission> {
+    let (root, folder) = (&problem.workspace.root, folder(problem));
     let is_new = !folder.exists();
-    let submission = write_to(problem, folder.join(format!("{}.rs", stem(problem))), max_bytes)?;
+    let submission = write_to(problem, folder.join(format!("{}.rs", stem(problem))), request)?;
     if is_new && !files::read(&root.join(".gitignore")).is_ok_and(|text| text.contains("submissions")) {
-        files::write_atomic(&folder.join(".gitignore"), "*\n")?;
+        files::write(&folder.join(".gitignore"), "*\n")?;
     }
     Ok(submission)
 }
 
 /// If the solution itself is at fault, an older bundle at `path` is removed, so that nobody submits it by mistake.
-pub fn write_to(problem: &Problem, path: PathBuf, max_bytes: usize) -> Result<Submission> {
-    let bundle = match make(problem, max_bytes) {
+pub fn write_to(problem: &Problem, path: PathBuf, request: &Request) -> Result<Submission> {
+    let bundle = match make(problem, request) {
         Err(error) if error.kind == Kind::Failed && is_bundle(&path) && !is_in_use(problem, &path) => {
-            fs::remove_file(&path).map_err(|cause| Error::io("remove", &path, cause))?;
+            fs::remove_file(&path).map_err(Error::io("remove", &path))?;
             return Err(error);
         }
         made => made?,
     };
     let is_users = path.is_file() && !is_bundle(&path);
     if bundle.is_made_from(&path) || is_users && is_in_use(problem, &path) {
-        let message = format!("{} is one of your own files, and the bundle would replace it", ui::path(&path));
+        let message = format!("{} is one of your own files, and the bundle would replace it", shown(&path));
         return Err(Error::setup(message, "give -o another file, or leave it out"));
     }
     if is_users && path.metadata().is_ok_and(|metadata| metadata.len() > 0) {
         let copy = files::keep_copy(&path)?;
-        ui::note(format!("cfkit did not write {}, so it was kept as {}", ui::path(&path), ui::path(&copy)));
+        ui::note(format!("{} may have your own changes, so it was kept as {}", shown(&path), shown(&copy)));
     }
-    files::write_atomic(&path, bundle.source())?;
+    files::write(&path, bundle.source())?;
     Ok(Submission { path, bundle })
 }
 
+pub fn folder(problem: &Problem) -> PathBuf {
+    problem.workspace.root.join("submissions")
+}
+
 /// Packages that each hold a contest all have a binary called `a`, so the name alone is not always enough.
-fn stem(problem: &Problem) -> String {
-    let (package, name) = (&problem.package.name, &problem.program.name);
+pub fn stem(problem: &Problem) -> String {
+    let (package, name) = (&problem.package.name, &problem.target.name);
     let is_own_name = name == package || name.strip_prefix(package).is_some_and(|rest| rest.starts_with(['-', '_']));
-    let is_only = problem.package.main() == Some(&problem.program) && !problem.package.dir.join("src/bin").exists();
-    match problem.program.kind {
-        ProgramKind::Bin if is_own_name => name.clone(),
-        ProgramKind::Bin if is_only => package.clone(),
+    let is_only = problem.package.main() == Some(&problem.target) && !problem.package.dir.join("src/bin").exists();
+    match problem.target.kind {
+        TargetKind::Bin if is_own_name => name.clone(),
+        TargetKind::Bin if is_only => package.clone(),
         _ => format!("{package}-{name}"),
     }
 }
 
+/// A bundle that the user has edited is the user's file.
 fn is_bundle(path: &Path) -> bool {
-    path.is_file() && fs::read_to_string(path).is_ok_and(|text| cfkit_bundler::is_bundle(&text))
+    path.is_file() && fs::read_to_string(path).is_ok_and(|text| cfkit_bundler::is_unedited_bundle(&text))
 }
 
 /// Whether Cargo or cfkit reads the file, so that they would stop working without it.
@@ -73,10 +75,7 @@ fn is_in_use(problem: &Problem, path: &Path) -> bool {
     let mut used = vec![problem.folder.join("brute.rs")];
     used.extend(problem.workspace.template.clone());
     if let Ok(settings) = problem.settings() {
-        used.extend(settings.interactor.iter().map(|file| problem.package.dir.join(file)));
-        if let Checker::Program(file) = &settings.checker {
-            used.push(problem.package.dir.join(file));
-        }
+        used.extend(settings.rules.helpers().map(|file| problem.package.dir.join(file)));
     }
     is_in_a_crate(path) || used.iter().any(|file| files::is_same(file, path))
 }

@@ -40,7 +40,7 @@ pub fn spawn(command: Command, streams: [Stdio; 3], group: pid_t, memory: Memory
     // SAFETY: a plain system call, whose new descriptor has no other owner.
     let descriptor = unsafe { libc::syscall(libc::SYS_pidfd_open, pid, 0) };
     let exit = (descriptor >= 0).then(|| unsafe { OwnedFd::from_raw_fd(descriptor as i32) });
-    let mut probe = Probe { pid, started: suspend::clock(), starved_before: Duration::ZERO, exit };
+    let mut probe = Probe { exit, ..Probe::of(pid) };
     if stopped {
         (probe.starved_before, probe.started) = (probe.starved(), suspend::clock());
         // SAFETY: a plain system call on our own child.
@@ -61,7 +61,12 @@ fn start_stopped(command: &Command, streams: [Stdio; 3], group: pid_t) -> io::Re
     }
     let mut shell = Command::new("/bin/sh");
     shell.args(["-c", SCRIPT, "sh"]).arg(command.get_program()).args(command.get_args());
-    shell.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    for (name, value) in command.get_envs() {
+        match value {
+            Some(value) => shell.env(name, value),
+            None => shell.env_remove(name),
+        };
+    }
     if let Some(folder) = command.get_current_dir() {
         shell.current_dir(folder);
     }
@@ -85,6 +90,10 @@ pub struct Probe {
 }
 
 impl Probe {
+    pub fn of(pid: pid_t) -> Self {
+        Self { pid, started: suspend::clock(), starved_before: Duration::ZERO, exit: None }
+    }
+
     /// Sleeps for at most `most`, and not long past the end of the process.
     pub fn pause(&self, most: Duration) {
         let Some(exit) = &self.exit else { return thread::sleep(most.min(Duration::from_micros(200))) };

@@ -18,7 +18,7 @@ unsafe extern "C" {
 
 /// A child's peak memory is always its own here.
 pub fn spawn(command: Command, streams: [Stdio; 3], group: pid_t, _: Memory) -> io::Result<Probe> {
-    Ok(Probe { pid: super::unix::start(command, streams, group)?, started: suspend::clock() })
+    Ok(Probe::of(super::unix::start(command, streams, group)?))
 }
 
 /// A view of a child that has not been waited for.
@@ -29,6 +29,10 @@ pub struct Probe {
 }
 
 impl Probe {
+    pub fn of(pid: pid_t) -> Self {
+        Self { pid, started: suspend::clock() }
+    }
+
     /// Sleeps for at most `most`, and not long past the end of the process.
     pub fn pause(&self, most: Duration) {
         thread::sleep(most.min(Duration::from_micros(200)));

@@ -48,13 +48,17 @@ impl Process {
         Ok(Self { group: Some(group), reuse, probe, usage: Usage::default(), status: None })
     }
 
+    pub fn id(&self) -> u32 {
+        self.probe.pid as u32
+    }
+
     pub fn age(&self) -> Duration {
         suspend::clock().saturating_sub(self.probe.started)
     }
 
-    /// The exit status, if the process ends within `patience`.
-    pub fn wait(&mut self, patience: Duration) -> io::Result<Option<ExitStatus>> {
-        let deadline = Instant::now() + patience;
+    /// The exit status, if the process ends within `timeout`.
+    pub fn wait(&mut self, timeout: Duration) -> io::Result<Option<ExitStatus>> {
+        let deadline = Instant::now() + timeout;
         while self.status.is_none() {
             self.probe.pause(deadline.saturating_duration_since(Instant::now()));
             self.reap(libc::WNOHANG)?;
@@ -127,15 +131,9 @@ pub fn is_memory_limited() -> bool {
     })
 }
 
-/// The most bytes of this process that were resident at once.
-pub fn own_peak_memory() -> u64 {
-    // SAFETY: `rusage` is plain data, and is valid for the call.
-    let used = unsafe {
-        let mut used: libc::rusage = mem::zeroed();
-        libc::getrusage(libc::RUSAGE_SELF, &mut used);
-        used
-    };
-    used.ru_maxrss as u64 * system::RSS_UNIT
+/// The resident bytes of a process that is not our child.
+pub fn memory_of(pid: u32) -> u64 {
+    system::Probe::of(pid as pid_t).usage().map_or(0, |usage| usage.memory)
 }
 
 /// Starts a child in a group. The caller waits for it by its id.

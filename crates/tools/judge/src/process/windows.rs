@@ -16,7 +16,7 @@ use windows_sys::Win32::System::JobObjects::{
 };
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{
-    CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, GetCurrentProcess, WaitForSingleObject,
+    CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, WaitForSingleObject,
 };
 
 use super::{Memory, STACK_BYTES, Usage};
@@ -54,14 +54,18 @@ impl Process {
         Ok(process)
     }
 
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     pub fn age(&self) -> Duration {
         self.started.elapsed()
     }
 
-    /// The exit status, if the process ends within `patience`.
-    pub fn wait(&mut self, patience: Duration) -> io::Result<Option<ExitStatus>> {
+    /// The exit status, if the process ends within `timeout`.
+    pub fn wait(&mut self, timeout: Duration) -> io::Result<Option<ExitStatus>> {
         // SAFETY: the handle is open.
-        unsafe { WaitForSingleObject(self.child.as_raw_handle(), patience.as_millis() as u32) };
+        unsafe { WaitForSingleObject(self.child.as_raw_handle(), timeout.as_millis() as u32) };
         self.child.try_wait()
     }
 
@@ -112,10 +116,13 @@ pub fn is_memory_limited() -> bool {
     false
 }
 
-/// The most bytes of this process that were resident at once.
-pub fn own_peak_memory() -> u64 {
-    // SAFETY: it only returns a constant.
-    peak_memory(unsafe { GetCurrentProcess() })
+/// The resident bytes of a process that is not our child.
+pub fn memory_of(pid: u32) -> u64 {
+    // SAFETY: a plain system call, whose new handle has no other owner.
+    match unsafe { OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, 0, pid) } {
+        handle if handle.is_null() => 0,
+        handle => peak_memory(unsafe { OwnedHandle::from_raw_handle(handle) }.as_raw_handle()),
+    }
 }
 
 fn peak_memory(process: HANDLE) -> u64 {

@@ -21,14 +21,27 @@ pub enum TreeShape {
     Binary,
     /// A path with a star at its end.
     Broom,
+    /// Two paths from the root.
+    TwoBranches,
+    /// As many paths from the root as each is long.
+    Spider,
 }
 
 impl TreeShape {
-    pub const ALL: [Self; 7] =
-        [Self::Random, Self::Deep, Self::Path, Self::Star, Self::Caterpillar, Self::Binary, Self::Broom];
+    pub const ALL: [Self; 9] = [
+        Self::Random,
+        Self::Deep,
+        Self::Path,
+        Self::Star,
+        Self::Caterpillar,
+        Self::Binary,
+        Self::Broom,
+        Self::TwoBranches,
+        Self::Spider,
+    ];
 
     /// An earlier vertex, for each from 1 on.
-    fn parent(self, vertex: usize, vertices: usize, random: &mut Random) -> usize {
+    pub fn parent(self, vertex: usize, vertices: usize, random: &mut Random) -> usize {
         match self {
             Self::Random => random.below(vertex),
             Self::Deep => vertex - 1 - random.below(vertex.min(3)),
@@ -37,6 +50,8 @@ impl TreeShape {
             Self::Caterpillar => (vertex - 1) / 2 * 2,
             Self::Binary => (vertex - 1) / 2,
             Self::Broom => (vertex - 1).min(vertices / 2),
+            Self::TwoBranches => vertex.saturating_sub(2),
+            Self::Spider => vertex.saturating_sub(vertices.isqrt()),
         }
     }
 }

@@ -140,11 +140,7 @@ impl<'a> Generator<'a> {
 
     /// The values of a list whose elements all have this span.
     fn draw_in(&mut self, id: FieldId, span: Span, count: i128) -> impl Iterator<Item = i128> {
-        let values = self.values_for(id, span);
-        (1..count as usize + 1).map(move |place| match values {
-            Some(values) => values.draw(span, Position { place: place as i128, count }, &mut self.random),
-            None => self.wanted_size(id, span),
-        })
+        (1..count as usize + 1).map(move |place| self.wanted_in(id, span, Position { place: place as i128, count }))
     }
 
     fn draw_one_by_one(&mut self, id: FieldId, count: i128, allowed: &mut Allowed) -> Result<List, Stuck<'a>> {

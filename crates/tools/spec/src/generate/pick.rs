@@ -117,25 +117,21 @@ impl<'a> Generator<'a> {
     }
 
     #[inline]
-    fn wanted_in(&mut self, id: FieldId, span: Span, position: Position) -> i128 {
-        match self.values_for(id, span) {
-            Some(values) => values.draw(span, position, &mut self.random),
-            None => self.wanted_size(id, span),
+    pub(super) fn wanted_in(&mut self, id: FieldId, span: Span, position: Position) -> i128 {
+        match self.is_drawn_as_size(id) {
+            true => self.wanted_size(id, span),
+            false => self.style.draw(id, span, position, self.retries, &mut self.random),
         }
     }
 
-    /// How the field is drawn, or `None` if it is drawn as a size.
     #[inline(always)]
-    pub(super) fn values_for(&self, id: FieldId, span: Span) -> Option<Values> {
+    pub(super) fn is_drawn_as_size(&self, id: FieldId) -> bool {
         let role = self.plan.fields[id.0].role;
         let is_size = match self.goal {
             Goal::Small(_) => role == Role::Size || role == Role::Bound && !self.style.fields[id.0].values.is_large(),
             Goal::FullSize(shape, _) => shape.is_at_limit(role),
         };
-        if is_size && !self.syntax[id].is_letters() {
-            return None;
-        }
-        Some(self.style.values(id, span, self.retries))
+        is_size && !self.syntax[id].is_letters()
     }
 
     /// The value of a field that gives a size, or the length of a word.

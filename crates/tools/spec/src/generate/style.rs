@@ -27,12 +27,16 @@ pub struct Style {
     pub scale: Option<i128>,
 }
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct FieldStyle {
     pub values: Values,
     pub order: Order,
     /// A range of at most this many values, such as that of an index, is drawn uniformly.
     pub uniform_up_to: i128,
+    /// How far a value may be from the one that is nearest to zero.
+    pub reach: Option<i128>,
+    /// If there are any, the values are these.
+    pub pool: Vec<i128>,
 }
 
 /// A number is how far from that place a value may be.
@@ -51,10 +55,13 @@ pub enum Values {
         seed: u64,
         count: usize,
     },
-    /// Four times in five the same small value, as in a grid that is nearly empty.
+    /// The same value but for one time in so many, as in a grid that is nearly empty.
     Mostly {
         seed: u64,
+        one_in: usize,
     },
+    /// The parents in a tree that grows by one vertex with each value.
+    Parents(TreeShape),
     Rising,
     Falling,
     /// The two ends in turn.
@@ -101,16 +108,41 @@ impl Style {
                 Kind::Letters => random.choose(&[4, 4, 4, 128]),
                 Kind::Decimal { places } => 10_i128.pow(places + 1) + 1,
             };
-            FieldStyle { values, order: Order::random(random), uniform_up_to }
+            let reach = matches!(values, Values::Mostly { .. }).then_some(9);
+            FieldStyle { values, order: Order::random(random), uniform_up_to, reach, pool: Vec::new() }
         });
-        Self {
+        let style = Self {
             fields: fields.collect(),
             tree: if random.one_in(2) { TreeShape::Random } else { random.choose(&TreeShape::ALL) },
             keeps_labels: random.one_in(5),
             mix: random.choose(&[Mix::Random, Mix::Random, Mix::Random, Mix::Random, Mix::InOrder, Mix::InReverse]),
             shares_evenly: false,
             scale: Some(scale),
+        };
+        style.with_parents(syntax)
+    }
+
+    /// Gives the shape of the tree to the fields that list parents by their limits alone.
+    pub fn with_parents(mut self, syntax: &Syntax) -> Self {
+        for (style, field) in self.fields.iter_mut().zip(&syntax.fields) {
+            if self.tree != TreeShape::Random && field.points_back() {
+                *style = FieldStyle { values: Values::Parents(self.tree), ..FieldStyle::default() };
+            }
         }
+        self
+    }
+
+    /// The span must not be empty.
+    #[inline]
+    pub fn draw(&self, id: FieldId, mut span: Span, position: Position, retries: u32, random: &mut Random) -> i128 {
+        let style = &self.fields[id.0];
+        if retries == 0 && !style.pool.is_empty() {
+            return span.nearest(random.choose(&style.pool));
+        }
+        if let Some(reach) = style.reach.filter(|_| retries == 0 || self.scale.is_none()) {
+            span = span.around(span.nearest(0), reach.saturating_mul(1 << retries.min(64)));
+        }
+        self.values(id, span, retries).draw(span, position, random)
     }
 
     pub fn values(&self, id: FieldId, span: Span, retries: u32) -> Values {
@@ -155,7 +187,7 @@ impl Values {
             return if random.one_in(2) { random.choose(&at_limits) } else { random.choose(&anywhere) };
         }
         if small.size >= 3 && random.one_in(8) {
-            return Self::Mostly { seed };
+            return Self::Mostly { seed, one_in: 5 };
         }
         // A brute force may be exponential in a value as well as in a length.
         let most = i128::from(small.size).pow(2).max(2);
@@ -168,9 +200,7 @@ impl Values {
 
     /// The span must not be empty.
     pub fn draw(self, span: Span, position: Position, random: &mut Random) -> i128 {
-        let around = |centre: i128, reach: i128| {
-            Span::new(centre.saturating_sub(reach), centre.saturating_add(reach)).within(span)
-        };
+        let around = |centre, reach| span.around(centre, reach);
         match self {
             Self::Rising | Self::Falling if position.count == 1 => random.inside(span),
             Self::Uniform => random.inside(span),
@@ -192,8 +222,16 @@ impl Values {
                 random.inside(around(centre, power.saturating_mul(2)))
             }
             Self::Few { seed, count } => Random::new(seed ^ random.below(count) as u64).inside(span),
-            Self::Mostly { .. } if random.one_in(5) => random.inside(around(span.nearest(0), 9)),
-            Self::Mostly { seed } => Random::new(seed).inside(around(span.nearest(0), 3)),
+            Self::Mostly { seed, one_in } => {
+                let mut fixed = Random::new(seed);
+                let usual = if fixed.one_in(4) { span.nearest(0) } else { fixed.inside(span) };
+                let reach = fixed.choose(&[1, 3, 9, i128::MAX]);
+                if random.one_in(one_in) { random.inside(around(usual, reach)) } else { usual }
+            }
+            Self::Parents(tree) => {
+                let vertex = span.count().min(position.count + 1) as usize;
+                span.low + tree.parent(vertex, position.count as usize + 1, random) as i128
+            }
             Self::Rising => span.low + share(span, position),
             Self::Falling => span.high - share(span, position),
             Self::Alternating if position.place % 2 == 1 => span.low,
@@ -209,7 +247,7 @@ fn share(span: Span, position: Position) -> i128 {
 }
 
 impl Order {
-    fn random(random: &mut Random) -> Self {
+    pub fn random(random: &mut Random) -> Self {
         if !random.one_in(3) {
             return Self::AsDrawn;
         }

@@ -39,7 +39,9 @@ impl<'a> Parser<'a> {
         }
         self.has_tests = true;
         let slot = self.scope.hidden_slot();
-        Ok(Some(self.add_field("tests", slot, domain)))
+        let id = self.add_field("tests", slot, domain);
+        self.narrow(id)?;
+        Ok(Some(id))
     }
 
     /// A fixed token, or the fields that share one colon.
@@ -60,7 +62,6 @@ impl<'a> Parser<'a> {
             return self.cursor.unexpected("a space or the end of the line", FIELD_HELP);
         }
 
-        let uses_place = domain.ranges.iter().any(|(low, high)| low.uses_place() || high.uses_place());
         let mut fields = Vec::new();
         for Head { name, length, relation, start } in heads {
             if matches!(length, Length::Between(..)) && domain.kind != Kind::Letters {
@@ -73,9 +74,12 @@ impl<'a> Parser<'a> {
             }
             let slot = self.scope.slot(name);
             let id = self.add_field(name, slot, domain.clone());
-            self.syntax.fields[id.0].varies_by_place = uses_place && !matches!(length, Length::Single);
             self.syntax.fields[id.0].length = length;
-            self.syntax.fields[id.0].relation = relation;
+            self.narrow(id)?;
+            let field = &mut self.syntax.fields[id.0];
+            let uses_place = field.domain.ranges.iter().any(|(low, high)| low.uses_place() || high.uses_place());
+            field.varies_by_place = uses_place && !field.is_single();
+            field.relation = relation;
             self.scope.define(slot, id);
             fields.push(id);
         }
@@ -177,7 +181,7 @@ impl<'a> Parser<'a> {
 
     fn prime(&mut self, id: FieldId) -> Parsed<()> {
         let field = &mut self.syntax.fields[id.0];
-        if field.domain.kind != Kind::Integer || !field.domain.words.is_empty() {
+        if !field.is_integer() {
             return self.cursor.fail("only integers can be `prime`", "write it as in `p:2..1e9 prime`");
         }
         if field.domain.ranges.iter().any(|range| matches!(range.1, Expr::Number(high) if high > primes::RANGE.high)) {

@@ -36,7 +36,7 @@ impl<'b> Reader<'_, 'b> {
     }
 
     fn needs_values(&self, field: &Field) -> bool {
-        field.is_used || field.relates_elements() || self.keep == Keep::Tree
+        field.is_used || field.relates_elements() || matches!(self.keep, Keep::Tree | Keep::Extents)
     }
 
     fn list(&mut self, field: &Field, place: i128) -> Result<List, Fault> {

@@ -1,61 +1,52 @@
 //! The comparisons in a problem's `tests/stress.rs`.
 
-use std::fs;
 use std::path::Path;
 
-use cfkit_stress::engine::{Comparison, NOT_WRITTEN, Recipe, Remote};
+use cfkit_judge::{Kind, Result};
+use cfkit_project::{Problem, files};
+use cfkit_search::{Generator, Listing, Recipe};
 
-use crate::error::Result;
-use crate::problem::Problem;
+use super::Context;
 use crate::ui;
 
-/// What cfkit 0.1 wrote for each problem: an example of a generator, and a `todo!()`.
-const OLD_TEMPLATE: &str = include_str!("../../../templates/stress_for_old_library.rs");
-
-/// How much of a comparison is written.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Written {
-    Nothing,
-    /// Its brute force is a `todo!()`.
-    OnlyGenerator,
-    WithoutAnswers,
-    WithAnswers,
+#[derive(Default)]
+pub struct Usable {
+    pub generators: Vec<Box<dyn Generator>>,
+    /// The name of each one's test.
+    pub tests: Vec<String>,
+    /// Whether there are some, and each has a brute force of its own.
+    pub have_answers: bool,
 }
 
 /// Whether the test is worth building, which takes longer than all the rest.
 pub fn may_exist(problem: &Problem) -> bool {
     let tests = problem.package.dir.join("tests");
-    let Ok(text) = fs::read(tests.join("stress.rs")) else { return tests.join("stress/main.rs").is_file() };
-    let code = code_of(&String::from_utf8_lossy(&text));
-    let is_untouched = code.lines().all(|line| OLD_TEMPLATE.lines().any(|old| old.trim() == line));
-    !is_untouched && ["stress(", "stress::<", "mod ", "include!"].iter().any(|sign| code.contains(sign))
+    let Ok(text) = files::read(&tests.join("stress.rs")) else { return tests.join("stress/main.rs").is_file() };
+    let mut code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+    code.any(|line| ["stress(", "stress::<", "mod ", "include!"].iter().any(|sign| line.contains(sign)))
 }
 
-/// The lines that are not comments, without their indentation.
-fn code_of(text: &str) -> String {
-    text.lines().map(str::trim).filter(|line| !line.starts_with("//")).collect::<Vec<_>>().join("\n")
-}
-
-pub fn list(test: &Path, problem: &Problem) -> Result<Vec<Remote>> {
-    let package = &problem.package;
-    let listing = Remote::list(test, &package.dir, &problem.program.name)?;
-    for (test, file) in &listing.about_other_solutions {
-        ui::note(format!("`{test}` was skipped, as it tests {file}; `cargo test -p {} {test}` runs it", package.name));
+/// With nothing else to turn to, all count, and the search says what each lacks.
+pub(super) fn usable(context: &Context, test: &Path) -> Result<Usable> {
+    let Context { args, problem, evidence, .. } = context;
+    let listing = Listing::of(test, &problem.package.dir, &problem.target.name)?;
+    for (test, why) in &listing.skipped {
+        ui::note(format!("`{test}` was skipped, as {why}; `cargo test -p {} {test}` runs it", problem.package.name));
     }
-    Ok(listing.comparisons)
-}
-
-/// Finds out by making one case. Any other error is left for the search to report.
-pub fn how_much_is_written(comparison: &Remote, with_answers: bool) -> Written {
-    let make = |answered| comparison.make(&Recipe::Fresh { seed: 0, run: 0 }, answered);
-    let is_unwritten = |error: &cfkit_judge::Error| error.message.starts_with(NOT_WRITTEN);
-    if make(false).is_err_and(|error| is_unwritten(&error)) {
-        return Written::Nothing;
+    let has_other_means = context.has_brute_force() || args.solution.is_some() || evidence.spec.is_some();
+    let mut usable = Usable { have_answers: args.brute.is_none(), ..Usable::default() };
+    for mut comparison in listing.comparisons {
+        // --brute replaces its answers, so a generator is enough, unless there is a spec to use instead.
+        let needs_answers = args.brute.is_none() || evidence.spec.is_some() || comparison.is_ignored;
+        match has_other_means.then(|| comparison.make(&Recipe::Fresh { seed: 0, run: 0 }, needs_answers)) {
+            Some(Err(fault)) if fault.error.kind == Kind::NotWritten || comparison.is_ignored => continue,
+            Some(Ok(case)) => usable.have_answers &= case.expected.is_some(),
+            _ => {}
+        }
+        comparison.gives_answers = args.brute.is_none();
+        usable.tests.push(comparison.test.clone());
+        usable.generators.push(Box::new(comparison));
     }
-    match with_answers.then(|| make(true)) {
-        Some(Err(error)) if is_unwritten(&error) => Written::OnlyGenerator,
-        Some(Err(_)) => Written::WithAnswers,
-        Some(Ok(case)) if case.expected.is_some() => Written::WithAnswers,
-        _ => Written::WithoutAnswers,
-    }
+    usable.have_answers &= !usable.tests.is_empty();
+    Ok(usable)
 }

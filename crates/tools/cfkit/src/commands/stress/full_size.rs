@@ -1,178 +1,120 @@
 //! `cfkit stress --max`: inputs at the limits, one at a time, in a build with the judge's flags.
 
-use std::collections::HashSet;
 use std::time::Duration;
 
-use cfkit_judge::{Judge, Judgement, Verdict, hash, interrupted};
-use cfkit_spec::Shape;
+use cfkit_bundler::Bundle;
+use cfkit_judge::{Error, Judge, Kind, Program, Result, Verdict, interrupted, shown};
+use cfkit_project::{Origin, SpecFile, files};
+use cfkit_search::{Case, FullSize, Large, Summary, Tried};
 
-use super::Args;
-use crate::build::{Extra, build};
-use crate::error::{Error, Result};
-use crate::evidence::{Detail, label};
-use crate::problem::Problem;
-use crate::ui::{self, Progress, paint, println};
-use crate::{files, spec, submission, verdicts};
+use super::report::how_to_hack;
+use super::{Context, refuse_if_worthless};
+use crate::counterexample::{self, Place, Provenance};
+use crate::submission::{self, Builds, Judges};
+use crate::ui::{self, Progress, counted, paint, println};
+use crate::{backtrace, report, spec};
 
-/// The checked build is slower than the judge's, and gets this many times the limit.
-const CHECKED_SLOWDOWN: u32 = 3;
+/// With the builds and the last input, the command takes about ten seconds.
+const TIME: Duration = Duration::from_secs(7);
+/// How many inputs a generator makes by default.
+const GENERATED: u64 = 20;
 
-/// The most time and the most memory of some runs, each with the name of its shape.
-#[derive(Default)]
-pub struct Worst {
-    pub runs: usize,
-    pub time: (Duration, String),
-    memory: (u64, String),
-}
-
-impl Worst {
-    /// Returns whether this is the slowest run so far.
-    pub fn add(&mut self, shape: &str, run: &Judgement) -> bool {
-        self.runs += 1;
-        if run.memory >= self.memory.0 {
-            self.memory = (run.memory, shape.to_owned());
-        }
-        let is_slowest = run.time >= self.time.0;
-        if is_slowest {
-            self.time = (run.time, shape.to_owned());
-        }
-        is_slowest
-    }
-
-    pub fn figures(&self) -> String {
-        format!("{} ms and {:.1} MB", self.time.0.as_millis(), self.megabytes())
-    }
-
-    fn megabytes(&self) -> f64 {
-        self.memory.0 as f64 / f64::from(1 << 20)
-    }
-}
-
-struct Trials<'a> {
-    problem: &'a Problem,
-    args: &'a Args,
-    timed: &'a Judge,
-    /// With overflow checks. Someone else's program has no such build.
-    checked: Option<&'a Judge>,
-    seed: u64,
-    worst: Worst,
-    slowest_input: Vec<u8>,
-}
-
-pub fn run(problem: &Problem, args: &Args, seed: u64) -> Result<()> {
-    let file = spec::with_real_limits(problem)?;
-    let shapes = file.spec.shapes();
-    // A spec that gives no input is refused before anything is built.
-    let mut first = Some(file.spec.full_size(&shapes[0], seed).map_err(|refusal| file.refused(&refusal))?);
-
-    let builds = match &args.solution {
+pub(super) fn run(context: &Context) -> Result<()> {
+    let Context { args, problem, evidence, seed } = context;
+    let generator = context.generator()?;
+    let file = match generator {
         Some(_) => None,
-        None => Some((build(problem, Extra::Nothing)?, submission::build(problem)?)),
+        None => Some(args.narrowing.apply(spec::with_real_limits(problem, evidence)?)?),
     };
-    let checked = builds.as_ref().map(|(checked, _)| problem.judge(&checked.executable)).transpose()?;
-    let timed = match (&builds, &args.solution) {
-        (Some((_, compiled)), _) => problem.judge(&compiled.executable)?,
-        (None, other) => super::judge_of_other(problem, other.as_deref().unwrap_or_default())?,
-    };
-    let (worst, slowest_input) = Default::default();
-    let mut trials = Trials { problem, args, timed: &timed, checked: checked.as_ref(), seed, worst, slowest_input };
+    let count = args.cases.unwrap_or(file.as_ref().map_or(GENERATED, |file| file.spec.shapes().len() as u64));
+    let inputs = inputs(file.as_ref(), generator.as_ref(), *seed, count);
 
-    println!("{}", paint(ui::BOLD, format!("{} at full size", args.title(problem))));
-    let mut seen = HashSet::new();
-    let count = args.cases.unwrap_or(shapes.len() as u64);
-    for (index, shape) in (0..count).zip(shapes.iter().cycle()).take_while(|_| !interrupted()) {
-        let progress = Progress::start(format!("  {}", shape.name()));
-        let input = first.take().map_or_else(|| file.spec.full_size(shape, seed.wrapping_add(index)), Ok);
-        drop(progress);
-        match input {
-            Ok(input) if seen.insert(hash(&input)) => trials.try_input(shape, input, index + 1)?,
-            Ok(_) => {}
-            Err(refusal) => ui::warning(format!("`{}` was left out: {}", shape.name(), file.refused(&refusal).message)),
-        }
+    let own = args.solution.is_none().then(|| build(context)).transpose()?;
+    let (timed, checked) = match &own {
+        Some((_, builds)) => builds.judges(problem).map(|Judges { timed, checked }| (timed, checked.ok()))?,
+        None => (context.rival()?.expect("there is a --solution"), None),
+    };
+    let brute = match context.brute_force(&timed) {
+        Err(error) if error.kind == Kind::NotWritten => None,
+        brute => brute?,
+    };
+    let runner = FullSize {
+        timed: &timed,
+        checked: checked.as_ref(),
+        brute: brute.as_ref(),
+        compares: true,
+        spec: file.as_ref().map(|file| &*file.spec),
+        time: if args.cases.is_some() { Duration::MAX } else { TIME },
+    };
+
+    println!("{}", paint(ui::BOLD, format!("{} at full size", context.title())));
+    let ran = runner.run(inputs, &mut |tried| report::full_size::row(tried, own.is_some()));
+    let mut summary = ran.map_err(|fault| fault.error)?;
+    let Some(mut failure) = summary.failure.take() else { return pass(context, &timed, &summary, count) };
+    if let Some((bundle, _)) = &own {
+        Judges::name_users_line(bundle, &mut failure.trial.judgement);
     }
-    trials.print_worst()?;
+    Err(fail(context, &timed, &summary, failure)?)
+}
+
+fn inputs<'a>(
+    file: Option<&'a SpecFile>,
+    generator: Option<&'a Program>,
+    seed: u64,
+    count: u64,
+) -> Box<dyn Iterator<Item = Result<Large>> + 'a> {
+    let Some(file) = file else {
+        let seeds = (0..count).map(move |run| seed.wrapping_add(run));
+        let large = |input, seed| Large { name: format!("seed {seed}"), case: Case::new(input, None) };
+        return Box::new(seeds.filter_map(move |seed| Some(generator?.generate(seed).map(|input| large(input, seed)))));
+    };
+    Box::new(spec::large_inputs(file, file.spec.shapes().into_iter().cycle().take(count as usize), seed))
+}
+
+fn build(Context { problem, .. }: &Context) -> Result<(Bundle, Builds)> {
+    let bundle = submission::for_this_machine(problem)?;
+    let _progress = Progress::start("compiling the bundle with the judge's flags");
+    Builds::of(problem, &bundle).map(|builds| (bundle, builds))
+}
+
+fn pass(context: &Context, judge: &Judge, summary: &Summary, count: u64) -> Result<()> {
+    report::full_size::worst(summary, &judge.rules);
+    if let Some(slowest) = &summary.slowest {
+        // Each run replaces it, so it does not go among the inputs that are kept.
+        let path = context.problem.workspace.cache_dir().join("slowest.in");
+        files::write(&path, &slowest.trial.case.input)?;
+        println!("{} {}", paint(ui::INFO, "slowest input:"), shown(&path));
+    }
     let outcome = if interrupted() { paint(ui::WARN, "interrupted") } else { paint(ui::GOOD, "no failure") };
-    let caveat = if timed.settings().interactive { "" } else { "; no answers were compared" };
-    println!("{outcome} in {} inputs, with seed {seed}{caveat}", trials.worst.runs);
+    let compared = match summary.compared {
+        0 => "no answers were compared".to_owned(),
+        compared => format!("compared {}", counted(compared, "answer")),
+    };
+    println!("{outcome} in {} of {count} inputs, with seed {}; {compared}", summary.inputs, context.seed);
     Ok(())
 }
 
-impl Trials<'_> {
-    fn try_input(&mut self, shape: &Shape, input: Vec<u8>, number: u64) -> Result<()> {
-        let progress = Progress::start(format!("  {}", shape.name()));
-        let limit = self.timed.settings().time_limit;
-        let run = self.timed.measure(&input, limit)?;
-        let checked = self.checked.filter(|_| !run.verdict.is_failure() || run.panicked());
-        let checked = checked.map(|judge| judge.measure(&input, CHECKED_SLOWDOWN * limit)).transpose()?;
-        drop(progress);
-        if interrupted() {
-            return Ok(());
-        }
+/// Shows and keeps a failure, and returns the command's error.
+fn fail(context: &Context, judge: &Judge, summary: &Summary, mut failure: Tried) -> Result<Error> {
+    let Context { args, problem, evidence, .. } = context;
+    let origin = if args.generator.is_some() { Origin::User } else { Origin::Spec };
+    let trust = counterexample::trust_of_large(evidence, &failure, origin);
+    refuse_if_worthless(&trust)?;
 
-        // Only a panic counts there, since that build also takes more time, memory and stack. It names the user's line.
-        let was_cut_short = checked.as_ref().is_some_and(|it| it.verdict.is_failure() && !it.panicked());
-        let panic = checked.filter(Judgement::panicked);
-        let failure = panic.as_ref().or(Some(&run).filter(|run| run.verdict.is_failure()));
-        let verdict = failure.map_or(paint(ui::GOOD, "ok "), |failure| label(failure.verdict, 3));
-        let remark = if was_cut_short { paint(ui::DIM, " (not checked for overflow)") } else { String::new() };
-        println!("  {verdict} {}  {}{remark}", ui::figures(run.time, run.memory), shape.name());
-        let is_slowest = self.worst.add(shape.name(), &run);
-        match failure {
-            Some(failure) => self.fail(shape, &input, failure, !run.verdict.is_failure(), number),
-            None if is_slowest => {
-                self.slowest_input = input;
-                Ok(())
-            }
-            None => Ok(()),
-        }
-    }
+    let (title, is_hack, run) = (context.title(), args.solution.is_some(), failure.trial.judgement.clone());
+    let calls =
+        if is_hack { Vec::new() } else { backtrace::calls(problem, &judge.rules, &failure.trial.case.input, &run) };
+    report::full_size::failure(&title, &failure, &calls);
+    report::full_size::worst(summary, &judge.rules);
+    let case = &mut failure.trial.case;
+    case.expected.take_if(|_| is_hack);
+    let from = Provenance { input: origin, has_own_brute_force: args.brute.is_none() };
+    let kept = counterexample::save(problem, evidence, case, from, Place::Kept(if is_hack { "hack" } else { "max" }))?;
+    println!("{} {} ({} bytes)", paint(ui::INFO, "kept:"), shown(&kept), case.input.len());
+    println!("{} {}", paint(ui::INFO, "repeat:"), context.command_that_repeats(summary.inputs as u64));
+    refuse_if_worthless(&counterexample::confirm(problem, evidence, &kept, &case.input, trust)?)?;
 
-    fn fail(
-        &mut self,
-        shape: &Shape,
-        input: &[u8],
-        failure: &Judgement,
-        only_checked: bool,
-        number: u64,
-    ) -> Result<()> {
-        let Self { problem, args, .. } = *self;
-        let title = args.title(problem);
-        let build = if only_checked { ", in the build with overflow checks" } else { "" };
-        println!("\n{title}: {} on {}{build}: {}", label(failure.verdict, 0), shape.name(), failure.reason);
-        args.print_evidence(problem, failure, input, None, Detail::Screen { sample: None });
-        self.slowest_input.clear();
-        self.print_worst()?;
-        let kept = ui::path(&problem.keep_input(if args.solution.is_some() { "hack" } else { "max" }, input)?);
-        println!("{} {kept} ({} bytes)", paint(ui::INFO, "kept:"), input.len());
-        println!("{} {}", paint(ui::INFO, "repeat:"), args.command_that_repeats(problem, self.seed, number));
-
-        let name = problem.arguments();
-        let help = match failure.verdict {
-            _ if args.solution.is_some() => "check that the input keeps every guarantee of the statement".to_owned(),
-            Verdict::TimeLimit if !failure.was_idle => "make it faster on inputs of this shape".to_owned(),
-            Verdict::TimeLimit | Verdict::MemoryLimit => verdicts::advice(problem, failure)?,
-            _ => format!("to get a small input that fails too: `cfkit stress {name} --from {}`", ui::quoted(&kept)),
-        };
-        Err(Error::failed(format!("{title} fails on a full-size input"), help))
-    }
-
-    fn print_worst(&self) -> Result<()> {
-        let Worst { runs: 1.., time, memory } = &self.worst else { return Ok(()) };
-        let settings = self.timed.settings();
-        let (limit, megabytes) = (settings.time_limit.as_millis(), self.worst.megabytes());
-        println!("{} {} ms of {limit} ms, on {}", paint(ui::INFO, "worst time:"), time.0.as_millis(), time.1);
-        println!(
-            "{} {megabytes:.1} MB of {} MB, on {}",
-            paint(ui::INFO, "worst memory:"),
-            settings.memory_limit_mb,
-            memory.1
-        );
-        if !self.slowest_input.is_empty() {
-            // Each run replaces it, so it does not go among the inputs that are kept.
-            let path = self.problem.workspace.cache_dir().join("slowest.in");
-            files::write_atomic(&path, &self.slowest_input)?;
-            println!("{} {}", paint(ui::INFO, "slowest input:"), ui::path(&path));
-        }
-        Ok(())
-    }
+    let help = if is_hack { how_to_hack(&case.input) } else { report::advice::on_large_input(problem, &run, &kept) };
+    let what = if run.verdict == Verdict::WrongAnswer { "is wrong" } else { "fails" };
+    Ok(Error::failed(format!("{title} {what} on a full-size input"), help))
 }

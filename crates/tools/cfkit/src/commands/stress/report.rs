@@ -1,145 +1,141 @@
 //! What `cfkit stress` says while it searches, and afterwards.
 
-use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use cfkit_judge::{Checker, Sample, interrupted};
-use cfkit_stress::engine::{Failure, Finding, NOT_WRITTEN, Progress, SAVED_BY_STRESS};
+use cfkit_judge::{Error, Kind, Result, interrupted, shown};
+use cfkit_search::{Coverage, Failure, Fault, Inputs, Progress, Trial};
 
-use super::Args;
-use super::source::Source;
-use crate::error::{Error, Result};
-use crate::evidence::{Detail, label};
-use crate::problem::Problem;
-use crate::spec;
-use crate::ui::{self, paint, println};
+use super::Context;
+use super::plan::Planned;
+use crate::backtrace::Call;
+use crate::counterexample::how_to_reject;
+use crate::report::run::{self, Detail, label};
+use crate::ui::{self, counted, paint, println};
 
-/// A longer input is kept apart from the samples, where it would slow down every `cfkit test`.
-const LONGEST_SAMPLE: usize = 1 << 20;
 /// A hack of at most this many bytes is printed whole, to be copied.
 const LONGEST_PRINTED: usize = 2000;
+/// About the most that the form for hacks takes.
+const LONGEST_HACK: usize = 256 << 10;
 
-pub struct Report<'a> {
-    pub problem: &'a Problem,
-    pub args: &'a Args,
-    pub source: &'a Source,
-    pub seed: u64,
-    pub progress: Progress,
-    pub started: Instant,
+pub fn status(progress: &Progress, time: Duration) -> String {
+    let coverage = progress.coverage();
+    match progress.failing_bytes() {
+        Some(bytes) => format!("found a failure; shrinking it, {bytes} bytes so far (Ctrl-C keeps that)"),
+        None if coverage.is_repetitive() => format!("{}, nearly all the same", tally(&coverage, time)),
+        None => tally(&coverage, time),
+    }
 }
 
-impl Report<'_> {
-    pub fn status(&self) -> String {
-        match *self.progress.failing_bytes.lock().unwrap() {
-            Some(bytes) => format!("found a failure; shrinking it, {bytes} bytes so far (Ctrl-C keeps that)"),
-            None if self.progress.is_repetitive() => format!("{}, nearly all the same", self.tally()),
-            None => self.tally(),
+/// Says what was covered. Too little is an error.
+pub(super) fn no_failure(context: &Context, planned: &Planned, coverage: &Coverage, time: Duration) -> Result<()> {
+    let shortfall = coverage.shortfall().filter(|_| planned.plan.brute.is_some() && !interrupted());
+    let outcome = match &shortfall {
+        _ if interrupted() => paint(ui::WARN, "interrupted"),
+        Some(_) => paint(ui::WARN, "no verdict"),
+        None => paint(ui::GOOD, "no failure"),
+    };
+    match &context.args.from {
+        Some(path) => println!("{}: {outcome} on {}, so there is nothing to shrink", context.title(), shown(path)),
+        None => println!("{}: {outcome} after {}, with seed {}", context.title(), tally(coverage, time), context.seed),
+    }
+    if !planned.tests.is_empty() {
+        println!("{}", paint(ui::DIM, format!("  ran {}", planned.tests.join(", "))));
+    }
+    if coverage.compared > 0 {
+        let (answers, bytes) = (counted(coverage.compared, "answer"), coverage.longest_compared);
+        println!("{}", paint(ui::DIM, format!("  compared {answers}, on inputs of up to {bytes} bytes")));
+    }
+    warn_of_gaps(context, planned, coverage);
+    shortfall.map_or(Ok(()), Err)
+}
+
+/// Returns whether some of the evidence was cut.
+pub(super) fn failure(context: &Context, failure: &Failure, cases: u64, calls: &[Call]) -> bool {
+    let Trial { case, judgement } = &failure.trial;
+    let origin = context.args.from.as_deref().map_or(format!("case {cases}"), shown);
+    println!("{}: {} on {origin}: {}", context.title(), label(judgement.verdict, 0), judgement.reason);
+    let is_short = case.input.len() + judgement.output.len() + judgement.stderr.len() <= LONGEST_PRINTED;
+    let detail = if context.args.solution.is_some() && is_short { Detail::Whole } else { Detail::Screen };
+    let is_cut = run::excerpts(judgement, &case.input, case.expected.as_deref(), detail);
+    run::calls(calls).iter().for_each(|line| println!("{line}"));
+    is_cut
+}
+
+pub(super) fn saved(context: &Context, path: &Path, failure: &Failure, cases: u64, is_cut: bool) {
+    let is_sample = path.starts_with(&context.problem.samples_dir);
+    if is_sample && is_cut {
+        run::how_to_see_all(&context.problem, &path.file_stem().unwrap_or_default().to_string_lossy());
+    }
+    let sizes =
+        format!("{} bytes; the first failing input had {}", failure.trial.case.input.len(), failure.first_bytes);
+    println!("{} {} ({sizes})", paint(ui::INFO, if is_sample { "saved:" } else { "kept:" }), shown(path));
+    println!("{} {}", paint(ui::INFO, "repeat:"), context.command_that_repeats(cases));
+    if !failure.is_repeatable {
+        ui::warning("the generator has randomness of its own, so the same seed will not repeat this failure");
+    }
+}
+
+pub(super) fn error(context: &Context, saved: &Path, input: &[u8]) -> Error {
+    let Context { args, problem, .. } = context;
+    let title = context.title();
+    let help = match &args.solution {
+        Some(_) => how_to_hack(input),
+        None if !saved.starts_with(&problem.samples_dir) => how_to_reject(problem, saved),
+        None => {
+            ui::lines_of_help([format!("`cfkit test {title}` now includes this input"), how_to_reject(problem, saved)])
         }
-    }
+    };
+    let kind = if args.from.is_some() { "this input" } else { "a generated input" };
+    Error::failed(format!("{title} fails on {kind}"), help)
+}
 
-    fn tally(&self) -> String {
-        let (cases, tests) = (self.progress.cases.load(Relaxed), self.progress.tests.load(Relaxed));
-        let tests = if tests > cases { format!(" ({tests} tests)") } else { String::new() };
-        let plural = if cases == 1 { "" } else { "s" };
-        format!("{cases} case{plural}{tests} in {:.1} s", self.started.elapsed().as_secs_f64())
-    }
+pub fn how_to_hack(input: &[u8]) -> String {
+    let too_long = "it is too large to paste, as Codeforces takes about 256 KB; send a generator that prints it, \
+                    or try a smaller size with `--set`";
+    let check = "check that the input keeps every guarantee of the statement".to_owned();
+    ui::lines_of_help([check, if input.len() > LONGEST_HACK { too_long.to_owned() } else { String::new() }])
+}
 
-    pub fn conclude(&self, finding: Option<Finding>) -> Result<()> {
-        let Some(Finding { cases, result }) = finding else {
-            self.print_no_failure();
-            return Ok(());
-        };
-        let repeat = self.args.command_that_repeats(self.problem, self.seed, cases);
-        match result {
-            Ok(failure) => self.print_and_save(&failure, cases, &repeat),
-            Err(error) if error.message.starts_with(NOT_WRITTEN) => {
-                let other = format!("or run `cfkit add brute {}`, which needs no generator", self.problem.arguments());
-                Err(Error::setup(error.message, format!("{}\n      {other}", error.help)))
+/// The error for what went wrong beside the solution. `kept` is the input on which it did.
+pub(super) fn fault(context: &Context, planned: &Planned, fault: Fault, kept: Option<PathBuf>, cases: u64) -> Error {
+    let Fault { mut error, refusal, .. } = fault;
+    if let Some((refusal, file)) = refusal.zip(planned.spec.as_ref()) {
+        return file.refused(&refusal);
+    }
+    if error.kind == Kind::NotWritten && !planned.tests.is_empty() {
+        let other = format!("or run `cfkit add brute {}`, which needs no generator", context.problem.name());
+        return Error { help: ui::lines_of_help([error.help, other]), ..error };
+    }
+    error.message.extend(kept.iter().map(|path| format!("\nkept: {}", shown(path))));
+    if kept.is_some() || matches!(planned.plan.inputs, Inputs::Generators { .. }) && error.kind != Kind::NotWritten {
+        error.message += &format!("\nrepeat: {}", context.command_that_repeats(cases));
+    }
+    error
+}
+
+fn tally(coverage: &Coverage, time: Duration) -> String {
+    let tests = if coverage.tests > coverage.cases { format!(" ({} tests)", coverage.tests) } else { String::new() };
+    format!("{}{tests} in {:.1} s", counted(coverage.cases, "case"), time.as_secs_f64())
+}
+
+fn warn_of_gaps(context: &Context, Planned { plan, tests, .. }: &Planned, coverage: &Coverage) {
+    if coverage.is_repetitive() {
+        ui::warning(match plan.inputs {
+            _ if !tests.is_empty() => "the generator keeps giving the same input; make it use its `rng`",
+            Inputs::Generators { .. } => {
+                "the generator keeps giving the same input; make it use the seed, its last argument"
             }
-            Err(error) => {
-                let Some(input) = error.input.as_ref().filter(|_| self.args.from.is_none()) else {
-                    let is_of_a_seed = matches!(self.source, Source::Program { .. } | Source::Comparisons { .. });
-                    let repeat = if is_of_a_seed { format!("\nrepeat: {repeat}") } else { String::new() };
-                    return Err(Error::setup(error.message + &repeat, error.help));
-                };
-                self.warn_about(input);
-                let kept = ui::path(&self.problem.keep_input("input", input)?);
-                Err(Error::setup(format!("{}\nkept: {kept}\nrepeat: {repeat}", error.message), error.help))
-            }
-        }
+            _ => "the spec keeps giving the same input; give its fields ranges",
+        });
     }
-
-    fn print_no_failure(&self) {
-        let title = self.args.title(self.problem);
-        let outcome = if interrupted() { paint(ui::WARN, "interrupted") } else { paint(ui::GOOD, "no failure") };
-        match &self.args.from {
-            Some(path) => println!("{title}: {outcome} on {}, so there is nothing to shrink", ui::path(path)),
-            None => println!("{title}: {outcome} after {}, with seed {}", self.tally(), self.seed),
-        }
-        if let Source::Comparisons { tests, .. } = self.source {
-            println!("{}", paint(ui::DIM, format!("  ran {}", tests.join(", "))));
-        }
-        if self.progress.is_repetitive() {
-            ui::warning(match self.source {
-                Source::Program { .. } => {
-                    "the generator keeps giving the same input; make it use the seed, its last argument"
-                }
-                Source::Comparisons { .. } => "the generator keeps giving the same input; make it use its `rng`",
-                _ => "the spec keeps giving the same input; give its fields ranges",
-            });
-        }
-        self.progress.left_out.lock().unwrap().iter().for_each(ui::note);
-        let skipped = self.progress.skipped.load(Relaxed);
-        if skipped > 0 {
-            ui::note(format!("the brute force skipped {skipped} more, with exit code 77"));
-        }
-        if self.progress.unanswered.load(Relaxed) {
-            let command = format!("cfkit add brute {}", self.problem.arguments());
-            let has_checker = self.problem.settings().is_ok_and(|it| matches!(it.checker, Checker::Program(_)));
-            let start = if has_checker { "the checker saw each output, but " } else { "" };
-            ui::note(format!("{start}no answers were compared, since there is no brute force; `{command}` starts one"));
-        }
+    coverage.beyond_brute_force.iter().for_each(ui::note);
+    if coverage.declined > 0 {
+        ui::note(format!("the brute force skipped {} more, with exit code 77", coverage.declined));
     }
-
-    fn print_and_save(&self, failure: &Failure, number: u64, repeat: &str) -> Result<()> {
-        let Failure { case, judgement, first_bytes, repeatable } = failure;
-        let Self { problem, args, .. } = *self;
-        let (title, expected) = (args.title(problem), case.expected.as_deref());
-        let is_hack = args.solution.is_some();
-        let is_sample = !is_hack && case.input.len() <= LONGEST_SAMPLE;
-        let saved = match is_sample {
-            true => Sample::save(&problem.samples_dir, SAVED_BY_STRESS, &case.input, expected).map_err(Error::from),
-            false => problem.keep_input(if is_hack { "hack" } else { "input" }, &case.input),
-        };
-
-        let origin = args.from.as_ref().map_or(format!("case {number}"), |path| ui::path(path));
-        println!("{title}: {} on {origin}: {}", label(judgement.verdict, 0), judgement.reason);
-        let sample = saved.as_ref().ok().filter(|_| is_sample).and_then(|path| path.file_stem()?.to_str());
-        let is_short = case.input.len() + judgement.output.len() + judgement.stderr.len() <= LONGEST_PRINTED;
-        let detail = if is_hack && is_short { Detail::Whole } else { Detail::Screen { sample } };
-        args.print_evidence(problem, judgement, &case.input, expected, detail);
-        let sizes = format!("{} bytes; the first failing input had {first_bytes}", case.input.len());
-        if let Ok(path) = &saved {
-            println!("{} {} ({sizes})", paint(ui::INFO, if is_sample { "saved:" } else { "kept:" }), ui::path(path));
-        }
-        println!("{} {repeat}", paint(ui::INFO, "repeat:"));
-        if !repeatable {
-            ui::warning("the generator has randomness of its own, so the same seed will not repeat this failure");
-        }
-        self.warn_about(&case.input);
-        saved?;
-        let help = if is_sample { format!("`cfkit test {title}` now includes this input") } else { String::new() };
-        let kind = if args.from.is_some() { "this input" } else { "a generated input" };
-        Err(Error::failed(format!("{title} fails on {kind}"), help))
-    }
-
-    /// Says so if an input may be invalid.
-    fn warn_about(&self, input: &[u8]) {
-        let Some(file) = self.source.spec() else { return };
-        if file.is_guess {
-            ui::warning(spec::doubt_about_guess(self.problem));
-        } else if let Err(invalid) = file.spec.check(input) {
-            ui::warning(format!("the generator's input does not follow {}: {invalid}", file.name));
-        }
+    if coverage.compared == 0 && plan.brute.is_none() {
+        let start = if plan.judge.rules.checker_program().is_some() { "the checker saw each output, but " } else { "" };
+        let command = format!("cfkit add brute {}", context.problem.name());
+        ui::note(format!("{start}no answers were compared, since there is no brute force; `{command}` starts one"));
     }
 }
