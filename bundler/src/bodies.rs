@@ -3,18 +3,17 @@
 //! Each body gets a marker string, and the file is compiled as far as LLVM's input, before any optimisation there. A
 //! function that was instantiated or inlined anywhere has left its marker in that.
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::index::{Index, NodeId, NodeKind};
 use crate::prune::{Bodies, Reachable};
-use crate::render::{Draft, Patch};
+use crate::render::Draft;
 use crate::resolve::SOLUTION;
-use crate::rustc::{Rustc, is_error, scratch_folder};
+use crate::rustc::{LLVM_FLAGS, Rustc};
 use crate::syntax::item::{generics, outline};
 use crate::syntax::{TokenId, Tokens, is_call};
 use crate::{platform, report};
 
 const MARKER: &str = "cfkit body ";
-const FLAGS: [&str; 4] = ["--emit=llvm-ir", "-Cno-prepopulate-passes", "-Ccodegen-units=1", "--cap-lints=allow"];
 
 /// `draft` is all that is `reachable`. Functions that it lacks are unused too.
 pub fn unused_bodies(index: &Index<'_>, reachable: &Reachable, draft: &Draft, rustc: &Rustc) -> Result<Bodies> {
@@ -23,26 +22,14 @@ pub fn unused_bodies(index: &Index<'_>, reachable: &Reachable, draft: &Draft, ru
         return Ok(unused);
     }
     let marked = with_markers(draft, &unused);
-    let jobs = platform::jobs(index, &marked, index.graph().edition(), &FLAGS, rustc);
+    let jobs = platform::jobs(index, &marked, &LLVM_FLAGS, rustc);
     for (number, job) in jobs.iter().enumerate() {
-        let scratch = scratch_folder()?;
-        let output = scratch.path().join("bundle.ll");
-        let diagnostics = rustc.compile(job, &output)?;
-        if diagnostics.iter().any(is_error) {
+        let code = match rustc.llvm_input(job)? {
+            Ok(code) => code,
             // If only the judge's side fails, there is no telling what it calls.
-            let is_for_judge = number > 0;
-            return if is_for_judge {
-                Ok(Bodies::default())
-            } else {
-                Err(report::rejection(index, reachable, &marked, &diagnostics))
-            };
-        }
-        let code = std::fs::read_to_string(&output).map_err(|error| {
-            Error::setup(
-                format!("cannot read what rustc wrote to {}: {error}", output.display()),
-                "free some disk space",
-            )
-        })?;
+            Err(_) if number > 0 => return Ok(Bodies::default()),
+            Err(diagnostics) => return Err(report::rejection(index, reachable, &marked, &diagnostics)),
+        };
         for after_marker in code.split(MARKER).skip(1) {
             if let Some(offset) = after_marker.split_once(';').and_then(|(digits, _)| digits.parse().ok()) {
                 unused.remove(&TokenId::NOWHERE.plus(offset));
@@ -54,16 +41,8 @@ pub fn unused_bodies(index: &Index<'_>, reachable: &Reachable, draft: &Draft, ru
 
 fn with_markers(draft: &Draft, bodies: &Bodies) -> Draft {
     let mut marked = draft.clone();
-    for section in &mut marked.sections {
-        let marker = |&(brace, body): &(usize, TokenId)| Patch {
-            start: brace + 1,
-            end: brace + 1,
-            text: format!("::std::hint::black_box(\"{MARKER}{};\");", body.since(TokenId::NOWHERE)),
-        };
-        let markers: Vec<Patch> =
-            section.origins.iter().filter(|(_, token)| bodies.contains(token)).map(marker).collect();
-        section.patch(markers);
-    }
+    let marker = |body: TokenId| format!("{{::std::hint::black_box(\"{MARKER}{};\");", body.since(TokenId::NOWHERE));
+    marked.respell("{", |token| bodies.contains(&token).then(|| marker(token)));
     marked
 }
 

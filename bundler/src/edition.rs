@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Edition {
     E2015 = 2015,
     E2018 = 2018,
+    #[default]
     E2021 = 2021,
     E2024 = 2024,
 }

@@ -8,7 +8,7 @@ use crate::hazard::{Hazard, HazardKind};
 use crate::index::Index;
 use crate::inspect::{self, PrintBuffer, Program};
 use crate::judge::{JUDGE_RUST, Portability};
-use crate::migrate::{Fixes, migrate};
+use crate::migrate::{Fixes, Migration};
 use crate::newer_std;
 use crate::platform;
 use crate::prune::{Bodies, Keep, Reachable, prune};
@@ -20,11 +20,15 @@ use crate::rustc::{Job, Rustc};
 use crate::source_map::SourceMap;
 use crate::strategy::{Obstacle, STRATEGIES, STRONGEST, Strategy};
 use rustc_hash::FxHashMap;
+use std::cell::RefCell;
 use std::path::Path;
 use std::rc::Rc;
 
 const WHOLE_LIBRARIES: &str =
     "the file does not compile without the unused code of your libraries, so cfkit kept all of it";
+
+const NEWER_EDITION: &str = "submit this file as Rust 2024, since a library in it has that edition; \
+                             to have no such warning, set `edition = \"2024\"` in the solution's Cargo.toml";
 
 pub fn run(request: &Request) -> Result<Bundle> {
     let folder = request.manifest.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new("."));
@@ -67,13 +71,13 @@ struct Pipeline<'a, 'g> {
     pruned: FxHashMap<(Keep, bool), Rc<Reachable>>,
     unused: Option<Unused>,
     /// Two strategies often give the same text, and rustc need not reject it twice.
-    last_rejection: Option<(String, Error)>,
+    rejections: RefCell<FxHashMap<String, Error>>,
 }
 
 impl<'a, 'g> Pipeline<'a, 'g> {
     fn new(index: &'a mut Index<'g>, rustc: &'a Rustc, request: &'a Request, portability: Portability) -> Self {
         let pruned = FxHashMap::default();
-        Pipeline { index, rustc, request, portability, pruned, unused: None, last_rejection: None }
+        Pipeline { index, rustc, request, portability, pruned, unused: None, rejections: RefCell::default() }
     }
 
     fn run(&mut self) -> Result<Bundle> {
@@ -117,17 +121,26 @@ impl<'a, 'g> Pipeline<'a, 'g> {
     fn stages(&mut self, strategy: &Strategy) -> Result<Bundle> {
         let kept = self.prune(strategy.keep, strategy.drops_bodies)?;
         let live = self.prune(Keep::Nothing, false)?;
-        let buffer = inspect::print_buffer(Program { index: self.index, live: &live }, &kept);
+        let program = Program { index: self.index, live: &live };
+        inspect::refuse_old_fastout(program)?;
+        let buffer = inspect::print_buffer(program, &kept);
         let mut too_large_draft = None;
         for buffer in buffer.iter().filter(|_| !self.request.interactive).map(Some).chain([None]) {
             let (plan, mut draft) = self.draft(&kept, buffer, strategy.readable)?;
             if self.fits(&draft) {
-                let fixes = migrate(self.index, &kept, &plan, &mut draft, self.rustc)?;
+                let migration = Migration::new(self.index, &kept, &plan, self.rustc);
+                let fixes = migration.run(&mut draft)?;
                 if strategy.drops_bodies && self.unused.as_ref().is_some_and(|unused| fixes > unused.valid_with) {
                     self.unused = Some(self.unused_bodies(fixes)?);
                     return self.stages(strategy);
                 }
-                let checked = self.check(&kept, &mut draft)?;
+                let checked = match self.check(&kept, &mut draft) {
+                    Err(error) if !error.is_setup() && migration.fix_called_macros(&mut draft)? => {
+                        self.check(&kept, &mut draft)?
+                    }
+                    outcome => outcome?,
+                };
+                migration.refuse_moved_drops(&draft)?;
                 // Migration and allowed lints add a few bytes.
                 if self.fits(&draft) {
                     return Ok(self.finish(strategy, &live, &kept, draft, checked));
@@ -157,7 +170,7 @@ impl<'a, 'g> Pipeline<'a, 'g> {
         let plan = relocate(self.index, kept, buffer)?;
         let mut draft = render(self.index, &plan, readable)?;
         let program = &self.index.graph()[SOLUTION].target.name;
-        draft.header = render::header(program, self.index.graph().edition(), self.request.for_codeforces);
+        draft.header = render::header(program, draft.edition, self.request.for_codeforces);
         Ok((plan, draft))
     }
 
@@ -166,18 +179,20 @@ impl<'a, 'g> Pipeline<'a, 'g> {
         let live = self.prune(Keep::Nothing, false)?;
         let (plan, mut draft) = self.draft(&live, None, Readable::Solution)?;
         if valid_with == Fixes::OfMeaning {
-            migrate(self.index, &live, &plan, &mut draft, self.rustc)?;
+            let migration = Migration::new(self.index, &live, &plan, self.rustc);
+            migration.run(&mut draft)?;
+            migration.fix_called_macros(&mut draft)?;
         }
         Ok(Unused { bodies: unused_bodies(self.index, &live, &draft, self.rustc)?, valid_with })
     }
 
-    fn check(&mut self, kept: &Reachable, draft: &mut Draft) -> Result<Checked> {
+    fn check(&self, kept: &Reachable, draft: &mut Draft) -> Result<Checked> {
         let text = draft.text();
-        if let Some((_, error)) = self.last_rejection.as_ref().filter(|(rejected, _)| *rejected == text) {
+        if let Some(error) = self.rejections.borrow().get(&text) {
             return Err(error.clone());
         }
         check(self.index, kept, draft, self.rustc, self.portability)
-            .inspect_err(|error| self.last_rejection = Some((text, error.clone())))
+            .inspect_err(|error| _ = self.rejections.borrow_mut().insert(text, error.clone()))
     }
 
     fn finish(
@@ -196,10 +211,13 @@ impl<'a, 'g> Pipeline<'a, 'g> {
         if strategy.is_retry() {
             warnings.push(WHOLE_LIBRARIES.into());
         }
-        let edition = index.graph().edition();
+        if !draft.guard.is_empty() {
+            warnings.push(NEWER_EDITION.into());
+        }
+        let edition = draft.edition;
         let newer_std = (self.request.for_codeforces && rustc.is_newer_than_judges()).then(|| {
             let here = Job::new(draft.text(), edition, &newer_std::FLAGS);
-            let on_judge = platform::job_on_judge(index, &draft, edition, &newer_std::FLAGS, rustc);
+            let on_judge = platform::job_on_judge(index, &draft, &newer_std::FLAGS, rustc);
             let newer_macro = inspect::newer_std_macro(Program { index, live: kept });
             let newer_macro = newer_macro.map(|name| (name, index.sources().word(name)));
             newer_std::Search { on_judge: on_judge.unwrap_or_else(|| here.clone()), here, newer_macro }

@@ -1,6 +1,5 @@
 //! Code that this computer compiles in one way and the judge, which runs Windows, in another.
 
-use crate::edition::Edition;
 use crate::index::Index;
 use crate::judge::PLATFORM_CFGS;
 use crate::render::{Draft, Patch, Section};
@@ -16,34 +15,36 @@ fn differing_cfgs(index: &Index<'_>, section: &Section, rustc: &Rustc) -> Vec<(u
 }
 
 /// A job that compiles the draft for this platform, then one for the judge's if that would be other code.
-pub fn jobs(index: &Index<'_>, draft: &Draft, edition: Edition, flags: &[&str], rustc: &Rustc) -> Vec<Job> {
-    let here = Job::new(draft.text(), edition, flags);
-    std::iter::once(here).chain(job_on_judge(index, draft, edition, flags, rustc)).collect()
+pub fn jobs(index: &Index<'_>, draft: &Draft, flags: &[&str], rustc: &Rustc) -> Vec<Job> {
+    let here = Job::new(draft.text(), draft.edition, flags);
+    std::iter::once(here).chain(job_on_judge(index, draft, flags, rustc)).collect()
 }
 
 /// A job that compiles the judge's code, if that is not this platform's. Each token keeps its offset in the draft.
-pub fn job_on_judge(index: &Index<'_>, draft: &Draft, edition: Edition, flags: &[&str], rustc: &Rustc) -> Option<Job> {
+pub fn job_on_judge(index: &Index<'_>, draft: &Draft, flags: &[&str], rustc: &Rustc) -> Option<Job> {
     if draft.sections.iter().all(|section| differing_cfgs(index, section, rustc).is_empty()) {
         return None;
     }
     Some(match rustc.windows_target {
-        Some(target) => Job::new(draft.text(), edition, &[flags, &["--target", target]].concat()),
-        None => pretend_windows(index, draft, edition, flags, rustc),
+        Some(target) => Job::new(draft.text(), draft.edition, &[flags, &["--target", target]].concat()),
+        None => pretend_windows(index, draft, flags, rustc),
     })
 }
 
 /// rustc lets no flag turn `unix` off, so the cfgs get other names: `Unix` is then off, and `Windows` can be turned on.
 /// This compiles what the judge does, unless that needs `std::os::windows`.
-fn pretend_windows(index: &Index<'_>, draft: &Draft, edition: Edition, flags: &[&str], rustc: &Rustc) -> Job {
+fn pretend_windows(index: &Index<'_>, draft: &Draft, flags: &[&str], rustc: &Rustc) -> Job {
     let mut renamed = draft.clone();
     for section in &mut renamed.sections {
         let initials = differing_cfgs(index, section, rustc).into_iter().filter_map(|(start, _)| {
             let initial = section.text.get(start..=start)?;
             Some(Patch { start, end: start + 1, text: initial.to_uppercase() })
         });
-        section.patch(Vec::from_iter(initials));
+        let mut initials = Vec::from_iter(initials);
+        initials.dedup();
+        section.patch(initials);
     }
-    let mut job = Job::new(renamed.text(), edition, flags);
+    let mut job = Job::new(renamed.text(), draft.edition, flags);
     job.flags.extend(PLATFORM_CFGS.map(|cfg| format!("--cfg={}{}", cfg[..1].to_uppercase(), &cfg[1..])));
     job
 }

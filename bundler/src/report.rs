@@ -27,10 +27,10 @@ pub fn rejection(index: &Index<'_>, reachable: &Reachable, draft: &Draft, diagno
         (Cause::Refused, format!("cannot bundle {} {}: it does not compile in one file", package.name, package.version))
     };
     message += &list(index, draft, &errors);
-    let mut otherwise = if graph[culprit].edition == graph.edition() {
+    let mut otherwise = if graph[culprit].edition >= draft.edition {
         "the code needs a newer Rust than the judge's, or cannot be bundled".into()
     } else {
-        format!("edition {} cannot express it: {}", graph.edition(), migrate::HELP)
+        format!("edition {} cannot express it: {}", draft.edition, migrate::HELP)
     };
     // rustc's errors about a macro call have no code, and need no more explaining.
     let codes: Vec<&str> = errors.iter().filter_map(|error| rustc::code(error)).collect();

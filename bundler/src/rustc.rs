@@ -23,6 +23,9 @@ pub const COMPILER_VARIABLES: [&str; 7] = [
     "CARGO_PKG_RUST_VERSION",
     "SYSROOT",
 ];
+/// For [`Rustc::llvm_input`].
+pub const LLVM_FLAGS: [&str; 4] =
+    ["--emit=llvm-ir", "-Cno-prepopulate-passes", "-Ccodegen-units=1", "--cap-lints=allow"];
 const SETTING_HELP: &str = "install Rust, or correct the `rustc` setting or CFKIT_RUSTC";
 const MACHINE_HELP: &str = "the solution is not at fault; check the free disk space and memory, and the linker";
 
@@ -121,6 +124,20 @@ impl Rustc {
         self.compile(job, &scratch_folder()?.path().join("bundle"))
     }
 
+    /// The code that a job with [`LLVM_FLAGS`] gives to LLVM, or else its errors.
+    pub fn llvm_input(&self, job: &Job) -> Result<std::result::Result<String, Vec<Diagnostic>>> {
+        let scratch = scratch_folder()?;
+        let output = scratch.path().join("bundle.ll");
+        let diagnostics = self.compile(job, &output)?;
+        if diagnostics.iter().any(is_error) {
+            return Ok(Err(diagnostics));
+        }
+        std::fs::read_to_string(&output).map(Ok).map_err(|error| {
+            let message = format!("cannot read what rustc wrote to {}: {error}", output.display());
+            Error::setup(message, "free some disk space")
+        })
+    }
+
     /// The diagnostics hold an error exactly if the source is at fault; a fault of the machine is an `Err`.
     pub fn compile(&self, job: &Job, output: &Path) -> Result<Vec<Diagnostic>> {
         let diagnostics = self.diagnostics(job, output)?;
@@ -188,7 +205,7 @@ fn stopped(program: &Path, output: &Output) -> String {
     format!("{} stopped with {}\n{stderr}", program.display(), output.status).trim_end().into()
 }
 
-pub fn scratch_folder() -> Result<TempDir> {
+fn scratch_folder() -> Result<TempDir> {
     tempfile::tempdir().map_err(cannot_write)
 }
 

@@ -19,6 +19,25 @@ pub fn task(url: &str, title: &str, samples: &[(&str, &str)]) -> Value {
     })
 }
 
+/// A problem as Codeforces marks it up. `input` and `output` are the HTML of those sections.
+pub fn statement(title: &str, input: &str, output: &str, samples: &[(&str, &str)]) -> String {
+    let sample = |(input, output): &(&str, &str)| {
+        format!(r#"<div class="input"><pre>{input}</pre></div><div class="output"><pre>{output}</pre></div>"#)
+    };
+    let samples: String = samples.iter().map(sample).collect();
+    format!(
+        r#"<div class="problem-statement"><div class="header"><div class="title">{title}</div>
+        <div class="time-limit"><div class="property-title">time limit per test</div>3 seconds</div>
+        <div class="memory-limit"><div class="property-title">memory limit per test</div>64 megabytes</div>
+        <div class="input-file"><div class="property-title">input</div>standard input</div>
+        <div class="output-file"><div class="property-title">output</div>standard output</div></div>
+        <div><p>You are given a list.</p></div>
+        <div class="input-specification"><div class="section-title">Input</div>{input}</div>
+        <div class="output-specification"><div class="section-title">Output</div><p>{output}</p></div>
+        <div class="sample-tests"><div class="sample-test">{samples}</div></div></div>"#
+    )
+}
+
 /// A `cfkit` that serves on a port of its own choosing. It is killed when dropped.
 pub struct Serving {
     running: Running,

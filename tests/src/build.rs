@@ -1,6 +1,7 @@
 //! Building the checkout's own programs. Cargo gives a test no path to another package's binary.
 
-use std::path::{Path, PathBuf};
+use std::env;
+use std::path::{self, Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
@@ -8,19 +9,26 @@ use crate::run;
 
 /// The root of this repository.
 pub fn checkout() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+    static ROOT: OnceLock<PathBuf> = OnceLock::new();
+    // A test that was built on Linux and runs under Wine has a path with no drive.
+    ROOT.get_or_init(|| path::absolute(env!("CARGO_MANIFEST_DIR")).unwrap()).parent().unwrap()
 }
 
-/// The Cargo that built us.
+/// The Cargo that runs us, or else the one that built us.
+pub fn cargo_path() -> PathBuf {
+    env::var_os("CARGO").unwrap_or(env!("CARGO").into()).into()
+}
+
 pub fn cargo() -> Command {
-    Command::new(env!("CARGO"))
+    Command::new(cargo_path())
 }
 
-/// The `cfkit` command, built on first use.
+/// The `cfkit` command, built on first use, unless the variable `CFKIT_UNDER_TEST` has its path.
 pub fn cfkit() -> &'static Path {
     static COMMAND: OnceLock<PathBuf> = OnceLock::new();
     // With the whole workspace and a test, dependencies get the features that `cargo test --workspace` built them with.
-    COMMAND.get_or_init(|| executable_of("cfkit", &["--workspace", "--bin", "cfkit", "--test", "usage"]))
+    let build = || executable_of("cfkit", &["--workspace", "--bin", "cfkit", "--test", "usage"]);
+    COMMAND.get_or_init(|| env::var_os("CFKIT_UNDER_TEST").map_or_else(build, PathBuf::from))
 }
 
 /// Builds the binary of one of the checkout's packages in a Cargo profile, and returns its path.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use cfkit_bundler::{Bundle, Error, Request};
 
-use crate::{Run, Scratch, fixture_files, run, run_with_input};
+use crate::{Run, Scratch, cargo_path, fixture_files, run, run_with_input};
 
 impl Scratch {
     /// Like [`Scratch::with`], with two additions.
@@ -69,7 +69,7 @@ impl Scratch {
     /// Has Cargo build `sol` with the judge's cfgs, and runs it. The optimiser is left out, since it only takes time.
     #[track_caller]
     pub fn run_under_cargo(&self, input: &str) -> Run {
-        let mut cargo = self.command(env!("CARGO"));
+        let mut cargo = self.command(cargo_path());
         cargo.args(["run", "--quiet", "--package=sol", "--release", "--config=profile.release.opt-level=0"]);
         run_with_input(cargo.env("RUSTFLAGS", "--cfg=ONLINE_JUDGE --cap-lints=allow"), input)
     }

@@ -22,8 +22,8 @@ mod run;
 mod running;
 mod scratch;
 
-pub use browser::{Serving, task};
-pub use build::{build, cargo, cfkit, checkout};
+pub use browser::{Serving, statement, task};
+pub use build::{build, cargo, cargo_path, cfkit, checkout};
 pub use fixture::fixture_files;
 pub use problems::PLANTED_BUGS;
 pub use run::{Run, eventually, run, run_with_input};

@@ -88,11 +88,7 @@ impl Scratch {
         root = root.replace("path = \"", &format!("path = \"{}/", checkout().display().to_string().replace('\\', "/")));
         let kept = root.lines().filter(|line| !line.starts_with("problems ="));
         let lines = kept.map(|line| if line.starts_with("members =") { "members = [\"p\"]" } else { line });
-        let mut manifest = Vec::from_iter(lines).join("\n");
-        // Unoptimised, the tools build several times as fast. A benchmark needs them as users have them.
-        if cfg!(debug_assertions) {
-            manifest += "\n[profile.dev.package]\ncfkit-judge.opt-level = 0\ncfkit-spec.opt-level = 0";
-        }
+        let manifest = Vec::from_iter(lines).join("\n");
         Self::with(&format!("-- Cargo.toml\n{manifest}\n"))
     }
 

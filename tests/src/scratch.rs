@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 
 use tempfile::TempDir;
 
-use crate::{Run, Running, Serving, cfkit, checkout, fixture_files, run};
+use crate::{Run, Running, Serving, cargo_path, cfkit, checkout, fixture_files, run};
 
 /// A folder that is deleted when dropped.
 ///
@@ -123,7 +123,7 @@ impl Scratch {
         let mut command = Command::new(program);
         command.current_dir(self.root()).env("CARGO_TARGET_DIR", &self.target_dir);
         command.env_remove("RUST_BACKTRACE").env_remove("CLICOLOR_FORCE").env_remove("CARGO_TERM_COLOR");
-        command.env("CFKIT_CLIPBOARD", "");
+        command.env("CFKIT_CLIPBOARD", "").env("CFKIT", cfkit());
         command
     }
 
@@ -140,6 +140,14 @@ impl Scratch {
     /// Runs `cfkit` at the root, after a line of shell such as `ulimit -s 1024`.
     pub fn cfkit_after(&self, shell: &str, arguments: &[&str]) -> Run {
         run(self.command("sh").args(["-c", &format!("{shell}; exec \"$0\" \"$@\"")]).arg(cfkit()).args(arguments))
+    }
+
+    /// Starts `cfkit` at the root on a terminal, which util-linux's `script` provides. `shell` runs first.
+    pub fn on_terminal(&self, shell: &str, arguments: &str) -> Running {
+        let mut command = self.command("script");
+        command.args(["-qec", &format!("{shell}\nexec \"$CFKIT\" {arguments}"), "/dev/null"]);
+        command.env("NO_COLOR", "1").env("SHELL", "sh");
+        Running::start(command)
     }
 
     /// Starts `cfkit` at the root, and leaves it running.
@@ -166,7 +174,7 @@ impl Scratch {
 
     /// Runs Cargo at the root.
     pub fn cargo(&self, arguments: &[&str]) -> Run {
-        run(self.command(env!("CARGO")).args(arguments))
+        run(self.command(cargo_path()).args(arguments))
     }
 }
 

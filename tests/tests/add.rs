@@ -29,6 +29,9 @@ fn a_checker_accepts_nothing_until_it_is_written_and_then_reads_by_tokens() {
         ("1", "the output ends where i64 is expected"),
         ("1 x", "the output has `x` where i64 is expected"),
         ("1 2 0", "the extra token `0`"),
+        ("-0 3", "has `-0` where"),
+        ("0 03", "has `03` where"),
+        ("0 +3", "has `+3` where"),
     ] {
         scratch.write("samples/1.in", format!("2\n{output}\n"));
         scratch.cfkit(&["test"]).exits(1).says(reason).never_says("add checker");
@@ -89,10 +92,61 @@ fn a_brute_force_compiles_with_the_crates_that_the_package_has() {
 }
 
 #[test]
+fn a_tolerance_is_set_with_no_file_and_is_never_dropped_in_silence() {
+    let scratch = Scratch::with_package("", &printing("3.0000001"));
+    scratch.cfkit(&["test"]).exits(1).says("add checker --float 1e-6");
+    scratch.cfkit(&["add", "checker", "--float", "1e6"]).exits(2);
+    scratch.cfkit(&["add", "checker", "--float", "1e-6"]).exits(0);
+    assert!(!scratch.path("check.rs").exists());
+    scratch.cfkit(&["test"]).exits(0);
+    scratch.cfkit(&["add", "checker"]).exits(0).says("the tolerance of 1e-6 no longer applies");
+    scratch.cfkit(&["add", "checker", "--float", "1e-6"]).exits(2).says("already has one");
+}
+
+#[test]
+fn cargo_sees_a_helper_and_a_broken_or_deleted_one_stops_nothing_else() {
+    let scratch = Scratch::with_package("", &printing("3"));
+    scratch.cfkit(&["add", "brute"]).exits(0);
+    assert_eq!(scratch.cargo(&["run"]).exits(0).stdout, "3\n");
+    scratch.edit("brute.rs", "todo!()", "nonsense");
+    scratch.cargo(&["check"]).exits(101).says("brute.rs");
+    scratch.write("samples/spec.txt", "a,b:1..9");
+    scratch.cfkit(&["submit"]).exits(0).says("not checked: answers on small inputs: brute.rs does not compile");
+    assert_eq!(scratch.cfkit(&["status"]).exits(0).stdout.lines().count(), 1);
+
+    std::fs::remove_file(scratch.path("brute.rs")).unwrap();
+    scratch.cfkit(&["test"]).exits(0);
+    scratch.cargo(&["check"]).exits(0);
+}
+
+#[test]
+fn a_relay_joins_two_runs_and_may_reject_the_first() {
+    let solution = r#"fn main() {
+        let text = std::io::read_to_string(std::io::stdin()).unwrap();
+        let (run, word) = text.trim().split_once('\n').unwrap();
+        let shift = |letter: u8| char::from(if run.trim() == "first" { letter + 1 } else { letter - 1 });
+        println!("{}", word.bytes().map(shift).collect::<String>());
+    }"#;
+    let scratch = Scratch::with_package("run-twice = true", solution);
+    scratch.add(
+        "-- samples/1.in\nfirst\nabc\n-- samples/1.out\nxyz\n-- samples/2.in\nsecond\nxyz\n-- samples/2.out\nabc\n",
+    );
+    scratch.cfkit(&["test"]).exits(2).says("cfkit add relay p");
+    scratch.cfkit(&["add", "relay"]).exits(0);
+    fill_in_with_example(&scratch, "relay.rs");
+    scratch.cfkit(&["submit"]).exits(0).says("1 of 1 accepted");
+
+    scratch.add("-- samples/spec.txt\n\"first\"\ns[1..40]:[a-y]\n");
+    scratch.cfkit(&["stress", "--seed", "1"]).exits(1).says("the message is too long (in the first run)");
+    scratch.edit("src/main.rs", "letter - 1", "letter");
+    scratch.cfkit(&["test"]).exits(1).says("(in the second run)").says("second input:\n  second\n  bcd");
+}
+
+#[test]
 fn fastout_in_an_interactive_solution_is_warned_of() {
     let scratch = Scratch::with_package("", "// No #[fastout] here.\n#[fastout]\nfn main() {}");
     scratch.cfkit(&["run"]).never_says("delete `#[fastout]`");
-    for arguments in [&["add", "interactor"][..], &["run"], &["submit", "--force"]] {
+    for arguments in [&["add", "interactor"][..], &["run"]] {
         scratch.cfkit(arguments).says("main.rs:2: delete `#[fastout]`");
     }
 }

@@ -162,7 +162,7 @@ fn a_mistake_is_reported_even_if_the_file_needs_bodies_dropped() {
 fn the_header_names_the_language_and_cfkits_version() {
     let bundle = Scratch::for_bundling(HELLO).cfkit(&["bundle", "-o", "-"]).exits(0).stdout;
     let header = format!("// sol: submit as Rust 1.89.0 (2021). Bundled by cfkit {}.", env!("CARGO_PKG_VERSION"));
-    assert_eq!(bundle.lines().next(), Some(header.as_str()));
+    assert!(bundle.starts_with(&header), "{bundle}");
 }
 
 #[test]

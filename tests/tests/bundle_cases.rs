@@ -86,12 +86,18 @@ macro_rules! cases {
 
 cases! {
     build_script cfg_forms crate_attributes crates_ac_library crates_itertools crates_proconio crates_rand
-    crlf_bom_unicode debug_only diamond_workspace_deps edition_2015 edition_2024_mix edition_migrated edition_old_libs
-    fastout features_stay_off include_and_env literals_and_tokens macro_callers macro_dollar_crate macro_inner_call
+    crlf_bom_unicode debug_only diamond_workspace_deps doc_comment_matched_by_macro edition_2015
+    edition_2024_lib_iterator edition_2024_lib_memo edition_2024_mix edition_if_let edition_impl_trait_argument
+    edition_macro_bare_trait_object edition_macro_bodies edition_macro_boxed_into_iter edition_migrated
+    edition_old_libs edition_older_solution edition_pattern_in_exported_macro edition_tail_temporary_in_macro
+    edition_text_io_old facade_macros facade_self_and_glob fastout fastout_0_3_macro_order features_stay_off
+    include_and_env literals_and_tokens macro_callers macro_dollar_crate macro_inner_call macro_made_export_in_module
     macro_made_impls macro_made_items macro_made_modules macro_same_name macro_textual_scope macro_use_list
     names_collide negative_const_param nested_modules no_std_alloc path_attribute paths_and_visibility platform_code
     prelude_of_many_globs prune_bodies prune_const_pattern prune_drop prune_enum_layout prune_format_only
     prune_hidden_names prune_inference prune_inherent_shadow prune_iterator_overrides prune_macro_only size_adaptors
-    size_all_three size_join size_proconio size_small_rng size_unused_crates std_globs unreached_crates;
-    slow: crates_num crates_older crates_previous crates_rand_08 crates_rand_09 size_indexmap size_rational64
+    size_all_three size_join size_proconio size_small_rng size_unused_crates snippet_attribute std_globs
+    unreached_crates;
+    slow: crates_ahash crates_num crates_older crates_previous crates_rand_08 crates_rand_09 rand_0_9_0_old_zerocopy
+    rand_two_versions size_indexmap size_rational64
 }

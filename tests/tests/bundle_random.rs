@@ -3,12 +3,14 @@
 //! Every definition has its own value, and names come from a small pool, so that a wrong cut or a wrong path finds
 //! another definition and changes the output. `CFKIT_SEEDS=100..200` tries other seeds.
 //!
+//! Each crate has its own edition, and some values mean something else in each, in place or from another crate's macro.
+//!
 //! Many seeds share one workspace, each with a module of its own in every crate. Methods and exported macros are not
 //! looked up by module, so their names end in the seed.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use cfkit_tests::Scratch;
 use rand::prelude::*;
@@ -17,6 +19,41 @@ const MAX_SEEDS_IN_A_WORKSPACE: u64 = 25;
 const FUNCTIONS: [&str; 4] = ["new", "get", "size", "pick"];
 const CONSTANTS: [&str; 3] = ["LIMIT", "STEP", "BASE"];
 const METHODS: [&str; 3] = ["size", "get", "rank"];
+
+/// The editions of `low`, `high` and `sol`, in turn. In the first three, each crate is once the newest.
+const EDITIONS: [[u16; 3]; 8] = [
+    [2018, 2021, 2024],
+    [2021, 2024, 2018],
+    [2024, 2018, 2021],
+    [2018, 2018, 2021],
+    [2021, 2018, 2024],
+    [2024, 2024, 2024],
+    [2018, 2024, 2024],
+    [2021, 2021, 2021],
+];
+
+/// Code for a `u64` that depends on its edition, with the editions that accept it. `X` stands for a number.
+const BY_EDITION: [(RangeInclusive<u16>, &str); 7] = [
+    (2018..=2024, "[X as u8, 1].into_iter().map(::iter::bytes).sum::<u64>()"),
+    (2018..=2024, "vec![X as u8].into_boxed_slice().into_iter().map(::iter::bytes).sum::<u64>()"),
+    (2018..=2024, "(if let 1 = ::iter::Loud(X).get() { ::iter::say(1) } else { ::iter::say(2) })"),
+    (2018..=2024, "(if X == 0 { 0 } else if let 2 = ::iter::Loud(X).get() { 1 } else { ::iter::say(3) })"),
+    (2018..=2021, "[(1, &(X as u64))].iter().map(|(_, &v)| v).sum::<u64>()"),
+    (2018..=2018, "(&(X) as &std::fmt::Display).to_string().len() as u64"),
+    (2024..=2024, "(if let 1 = ::iter::Loud(X).get() && X > 0 { 1 } else { ::iter::say(4) })"),
+];
+/// Before edition 2021, the closure takes the whole pair.
+const CLOSURE: &str = "{ let pair = (::iter::Loud(1), ::iter::Loud(2)); drop(|| drop(pair.0)); ::iter::say(5) }";
+
+/// What the crate `iter` has for the others.
+const HELPERS: &str = r#"
+pub fn once(x: u8) -> std::ops::Range<u8> { x..9 }
+pub fn bytes<T>(_: T) -> u64 { size_of::<T>() as u64 }
+pub fn say(x: u64) -> u64 { print!("s{x} "); x }
+pub struct Loud(pub u64);
+impl Loud { pub fn get(&self) -> u64 { self.0 } }
+impl Drop for Loud { fn drop(&mut self) { print!("l{} ", self.0) } }
+"#;
 
 /// A name's definition: the module that holds it.
 type Names = BTreeMap<&'static str, usize>;
@@ -35,6 +72,7 @@ struct Module {
 
 struct World {
     seed: u64,
+    editions: BTreeMap<&'static str, u16>,
     rng: SmallRng,
     /// Each module uses only earlier ones, so that every call ends.
     modules: Vec<Module>,
@@ -73,8 +111,10 @@ impl World {
         let module = &self.modules[target];
         let (constant, function) = module.defined;
         let name = module.public.keys().choose(&mut self.rng).copied();
-        match (self.rng.random_range(0..13), name) {
-            (0, _) if module.has_type => format!("{{ use {path}::Measure as _; {path}::Item({number}).{method}() }}"),
+        match (self.rng.random_range(0..20), name) {
+            (0, _) if module.has_type => {
+                format!("{{ use {path}::Measure as _; let v = {path}::Item({number}).{method}(); v }}")
+            }
             (1, _) if module.has_type => format!("{path}::measure(&{path}::Item({number}))"),
             (2, _) if module.has_type => format!("{path}::Item({number}).to_string().len() as u64"),
             (3, _) => format!("{}!({number})", self.exported(from, target, "twice")),
@@ -90,9 +130,37 @@ impl World {
                 format!("{{ use {path}::*; {{ {call}; {constant} * 7 + {function}() }} }}")
             }
             (8, _) => self.beside_glob_of_std(),
+            (9, _) => self.by_edition(from, &number.to_string()),
+            (10 | 11, _) => {
+                let argument = if self.rng.random() { self.by_edition(from, "1") } else { number.to_string() };
+                format!("{}!({argument})", self.exported(from, target, "sensitive"))
+            }
+            (12, _) => format!("({}!({number}) + ::iter::say(6))", self.exported(from, target, "last")),
+            (13, _) => {
+                let argument = ["_", "_ | _", "1"].choose(&mut self.rng).unwrap();
+                format!("{}!({argument})", self.exported(from, target, "kind"))
+            }
+            (14, _) => format!("({CLOSURE})"),
             (_, Some(name)) => format!("{path}::{}", mention(name, name)),
             _ => number.to_string(),
         }
+    }
+
+    fn by_edition(&mut self, from: &[String], number: &str) -> String {
+        let accepted = BY_EDITION.iter().filter(|(editions, _)| editions.contains(&self.editions[&*from[0]]));
+        accepted.choose(&mut self.rng).unwrap().1.replace('X', number)
+    }
+
+    /// Macros that go by the edition of their own crate, wherever they are called.
+    fn edition_macros(&mut self, path: &[String]) -> String {
+        let suffix = format!("{}_{}", self.seed, self.modules.len());
+        let sensitive = self.by_edition(path, "$x");
+        format!(
+            "#[macro_export] macro_rules! sensitive{suffix} {{ ($x:expr) => {{ {sensitive} }} }}\n\
+             #[macro_export] macro_rules! last{suffix} {{ ($x:expr) => {{{{ ::iter::Loud($x).get() }}}} }}\n\
+             #[macro_export] macro_rules! kind{suffix} {{\n\
+             ($x:expr) => {{ 1u64 }}; ($x:pat) => {{ 2u64 }}; ($($x:tt)*) => {{ 3u64 }} }}\n"
+        )
     }
 
     /// A value whose path means one thing in the crate `iter`, and another if a glob of std brings the name.
@@ -168,6 +236,7 @@ impl World {
         }
         let defined = (*CONSTANTS.choose(&mut self.rng).unwrap(), *FUNCTIONS.choose(&mut self.rng).unwrap());
         code += &self.macros(&path, defined);
+        code += &self.edition_macros(&path);
         self.modules.push(Module { path, code, public, ambiguous, has_type, defined });
     }
 
@@ -220,8 +289,9 @@ struct Workspace {
 }
 
 impl Workspace {
-    fn add(&mut self, seed: u64) {
-        let mut world = World { seed, rng: SmallRng::seed_from_u64(seed), modules: Vec::new() };
+    fn add(&mut self, seed: u64, editions: [u16; 3]) {
+        let editions = ["low", "high", "sol"].into_iter().zip(editions).collect();
+        let mut world = World { seed, editions, rng: SmallRng::seed_from_u64(seed), modules: Vec::new() };
         let top = format!("s{seed}");
         // Both crates export `shared`, and the solution imports one or both of them.
         let listed = *[[true, false], [false, true], [true, true]].choose(&mut world.rng).unwrap();
@@ -244,16 +314,15 @@ impl Workspace {
         }
     }
 
-    fn fixture(seeds: Range<u64>) -> String {
-        let mut rng = SmallRng::seed_from_u64(seeds.start);
-        let [low, high, sol] = [(); 3].map(|()| ["2021", "2024"].choose(&mut rng).unwrap());
+    fn fixture(seeds: Range<u64>, editions: [u16; 3]) -> String {
+        let [low, high, sol] = editions;
         let mut workspace = Workspace::default();
-        seeds.for_each(|seed| workspace.add(seed));
+        seeds.for_each(|seed| workspace.add(seed, editions));
         let Workspace { roots: [low_root, high_root], macro_uses: [from_low, from_high], modules, solution } =
             workspace;
         format!(
             "-- crates\niter 2021\nlow {low}; iter\nhigh {high}; low; iter\nsol {sol}; low; high; iter\n\
-             -- iter/src/lib.rs\npub fn once(x: u8) -> std::ops::Range<u8> {{ x..9 }}\n\
+             -- iter/src/lib.rs{HELPERS}\
              -- low/src/lib.rs\n{low_root}-- high/src/lib.rs\n{high_root}{modules}\
              -- sol/src/main.rs\n#[macro_use({from_low})] extern crate low;\n#[macro_use({from_high})] extern crate high;\n\
              fn main() {{\n{solution}}}\n"
@@ -276,16 +345,16 @@ fn random_libraries_print_the_same() {
     let (first, end): (u64, u64) = (first.parse().unwrap(), end.parse().unwrap());
     // At least three workspaces, since each has its own editions.
     let size = (end - first).div_ceil(3).min(MAX_SEEDS_IN_A_WORKSPACE);
-    for start in (first..end).step_by(size as usize) {
+    for (start, editions) in (first..end).step_by(size as usize).zip(EDITIONS.into_iter().cycle()) {
         let seeds = start..end.min(start + size);
-        println!("seeds {seeds:?}");
-        let scratch = Scratch::for_bundling(&Workspace::fixture(seeds));
+        println!("seeds {seeds:?}, editions {editions:?}");
+        let scratch = Scratch::for_bundling(&Workspace::fixture(seeds, editions));
         let expected = scratch.run_under_cargo("").exits(0).stdout;
-        let readable =
-            scratch.cfkit(&["bundle", "-o", "-", "--max-bytes=10000000"]).exits(0).never_says("unused_marker");
+        let readable = scratch.bundle_with(|it| it.max_bytes = usize::MAX).unwrap_or_else(|error| panic!("{error}"));
+        assert!(!readable.source().contains("unused_marker"));
         let smallest = scratch.bundle_with_strongest_pruning().unwrap_or_else(|error| panic!("{error}"));
-        for bundle in [readable.stdout, smallest] {
-            assert_same_lines(&scratch.run_bundle_unoptimised(&bundle, "").exits(0).stdout, &expected);
+        for bundle in [readable.source(), &smallest] {
+            assert_same_lines(&scratch.run_bundle_unoptimised(bundle, "").exits(0).stdout, &expected);
         }
     }
 }

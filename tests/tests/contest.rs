@@ -26,6 +26,46 @@ fn a_program_is_never_sent_to_anothers_page() {
 }
 
 #[test]
+fn a_name_and_a_url_that_disagree_are_refused_and_a_template_passes_on_no_page() {
+    let scratch = Scratch::with_package("url = 'https://codeforces.com/contest/5/problem/A'", &printing("3"));
+    scratch.edit("Cargo.toml", "'p'", "'cf5b'");
+    scratch.cfkit(&["submit"]).exits(2).says("cannot tell which problem").says("5A");
+
+    let scratch = Scratch::with("-- Cargo.toml\n[workspace]\nmembers = ['p/*']\nmetadata.cfkit.template = 'old'\n");
+    scratch.write("old/Cargo.toml", "[package.metadata.cfkit]\nurl = 'https://codeforces.com/contest/5/problem/A'");
+    scratch.cfkit(&["new", "6B"]).exits(0);
+    let manifest = scratch.read("p/cf6b/Cargo.toml");
+    assert!(manifest.contains("contest/6/problem/B") && !manifest.contains("contest/5"), "{manifest}");
+}
+
+#[test]
+fn a_program_that_the_user_names_is_never_replaced_by_another() {
+    let scratch = Scratch::with_package("", &printing("3"));
+    scratch.add("-- v2.rs\nfn main() {}\n-- a.cpp\n");
+    for arguments in [["submit", "v2.rs"], ["bundle", "v2.rs"], ["submit", "a.cpp"]] {
+        scratch.cfkit(&arguments).exits(2).says("is not the problem's solution");
+    }
+    scratch.cfkit(&["test", "v2.rs"]).exits(0).says("warning: v2.rs is not");
+    scratch.cfkit(&["bundle", "samples/1.in"]).exits(0);
+}
+
+#[test]
+fn status_lists_the_newest_first_and_knows_what_was_submitted() {
+    let scratch = round("url = 'https://codeforces.com/contest/5'\n[dependencies]\nkit.path = 'kit'");
+    scratch.add("-- kit/Cargo.toml\n[package]\nname = 'kit'\n-- kit/src/lib.rs\npub const A: char = 'a';");
+    scratch.write("src/bin/a.rs", "fn main() { println!(\"{}\", kit::A) }");
+    let status = || {
+        let lines = scratch.cfkit(&["status"]).exits(0).stdout;
+        Vec::from_iter(lines.lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" ")))
+    };
+    scratch.cfkit(&["submit", "a"]).exits(0);
+    scratch.write("samples/b/spec.txt", "n:1..9");
+    assert_eq!(status(), ["round --bin b not submitted 1 sample, broken spec", "round --bin a submitted 1 sample"]);
+    scratch.edit("kit/src/lib.rs", "'a'", "'b'");
+    assert!(status().contains(&"round --bin a changed since submit 1 sample".to_owned()));
+}
+
+#[test]
 fn each_program_is_judged_by_its_own_settings() {
     let scratch = round("bin.B.checker = 'yes-no'");
     scratch.write("src/bin/b.rs", printing("yes"));

@@ -111,7 +111,7 @@ fn a_saved_case_says_where_it_came_from_and_is_quiet_once_it_stops_crashing() {
     scratch.write("samples/stress-1.in", "40 2\n");
     scratch.cfkit(&["test"]).exits(0).says("stress-1  ok").never_says("42").never_says("not judged");
     scratch.write("samples/stress-1.out", "41\n");
-    scratch.cfkit(&["submit"]).exits(1).says("its answer from the brute force").says("stress-1.in and samples");
+    scratch.cfkit(&["submit"]).exits(1).says("its answer from the brute force").says("--reject");
 }
 
 #[test]
@@ -177,6 +177,48 @@ fn an_overflow_is_seen_even_if_the_profile_turns_the_checks_off() {
 }
 
 #[test]
+fn neither_flags_nor_variables_change_a_verdict() {
+    let scratch = Scratch::with_package("", SUM);
+    scratch.add("-- samples/1.in\n2000000000 2000000000\n-- samples/1.out\n-294967296\n");
+    run(scratch.command(cfkit()).arg("test").env("RUSTFLAGS", "-Coverflow-checks=off")).exits(1).says("overflow");
+
+    let deep = "fn down(n: u32) { let frame = [n; 256]; if n > 0 { down(n - 1) } std::hint::black_box(&frame); }
+                fn main() { std::thread::spawn(|| down(20_000)).join().unwrap(); println!(\"-294967296\") }";
+    scratch.write("src/main.rs", deep);
+    run(scratch.command(cfkit()).arg("test").env("RUST_MIN_STACK", "200000000")).exits(1).says("stack overflow");
+}
+
+#[test]
+fn another_tools_layout_works_with_two_settings() {
+    let main = "fn main() { println!(\"{}\", if cfg!(feature = \"local\") { 0 } else { 3 }) }";
+    let scratch = Scratch::with_package("[features]\ndefault = ['local']\nlocal = []", main);
+    std::fs::rename(scratch.path("samples"), scratch.path("tests")).unwrap();
+    scratch.cfkit(&["test"]).exits(2).says("`samples = \"tests\"`");
+    scratch.edit("Cargo.toml", "[features]", "samples = 'tests'\n[features]");
+    scratch.cfkit(&["test"]).exits(1).says("`default-features = false`");
+    scratch.edit("Cargo.toml", "[features]", "default-features = false\n[features]");
+    scratch.cfkit(&["test"]).exits(0);
+    scratch.cfkit(&["submit"]).exits(0);
+}
+
+#[test]
+fn a_library_that_the_solution_begins_to_name_is_added() {
+    let scratch = Scratch::with("-- Cargo.toml\n[workspace]\nresolver = '3'\nmembers = ['crates/*/*']\n");
+    scratch.add("-- crates/problems/p/Cargo.toml\n[package]\nname = 'p'\nedition = '2024'\n");
+    scratch.add("-- crates/problems/p/samples/1.in\n-- crates/problems/p/samples/1.out\n3\n");
+    scratch.add("-- crates/helpers/k/Cargo.toml\n[package]\nname = 'my-kit'\n-- crates/helpers/k/src/lib.rs\npub const N: u8 = 3;");
+    scratch.write("crates/problems/p/src/main.rs", "fn main() { println!(\"{}\", my_kit::N) }");
+    scratch.cfkit(&["test", "p"]).exits(0).says("added `my-kit`");
+    scratch.cfkit(&["test", "p"]).exits(0).never_says("added");
+}
+
+#[test]
+fn a_solution_that_reads_the_wrong_stream_is_told_of_the_file() {
+    let scratch = Scratch::with_package("input-file = 'input.txt'", SUM);
+    scratch.cfkit(&["test"]).exits(1).says("the input is in the file input.txt");
+}
+
+#[test]
 fn without_an_answer_nothing_is_called_accepted() {
     let scratch = Scratch::with_package("", SUM);
     scratch.write("samples/2.in", "40 2\n");
@@ -198,7 +240,7 @@ fn a_compile_error_is_a_failure_and_a_bad_set_up_is_not() {
         .cfkit(&["test"])
         .exits(2)
         .says("Cargo.toml")
-        .says("unknown key `time-limit`");
+        .says("unknown field `time-limit`");
     Scratch::with_package("[dependencies]\nx = { path = 'absent' }", SUM).cfkit(&["test"]).exits(2).says("absent");
     Scratch::with_package("interactive = true", SUM).cfkit(&["test"]).exits(2).says("no interactor").never_says("AC");
 }

@@ -105,6 +105,21 @@ corrected
 }
 
 #[test]
+fn two_runs_streams_in_other_words_and_a_damaged_sample_are_noticed() {
+    let scratch = Scratch::with_usual_profile(WORKSPACE);
+    let mut problem = task(URL, "A. Twice", &[("first\n<b>1\n", "x\n"), ("second\nx\n", "1\n")]);
+    problem["input"] = json!({ "type": "file", "fileName": "Standard input" });
+    problem["output"] = json!({ "type": "file", "fileName": "стандартный поток вывода" });
+    let log = click(&scratch, &[problem.clone()]);
+    assert!(log.contains("cfkit add relay") && !log.contains("warning"), "{log}");
+    let settings = json!({ "url": URL, "time-limit-ms": 3000, "memory-limit-mb": 128, "run-twice": true });
+    assert_eq!(packages(&scratch)[0]["metadata"]["cfkit"], settings);
+
+    problem["tests"][0]["input"] = json!("first\n1\n");
+    assert!(click(&scratch, &[problem]).contains("1.in is not on the page"));
+}
+
+#[test]
 fn text_from_a_page_stays_text() {
     let template = "// {{title}}\n/* {{title}} {{url}} */\nfn main() { println!(\"{{title}} {{url}}\"); }\n";
     let scratch = Scratch::with_usual_profile(&format!(
@@ -219,7 +234,7 @@ fn an_interactive_problems_transcript_does_not_come_back() {
     let scratch = Scratch::with_usual_profile(WORKSPACE);
     let mut problem = task(URL, "A. Guess", &[("<\n", "? 5\n! 4\n")]);
     problem["interactive"] = json!(true);
-    assert!(click(&scratch, &[problem.clone()]).contains("replace it with the interactor's input"));
+    assert!(click(&scratch, &[problem.clone()]).contains("the sample is a transcript"));
     assert!(!scratch.read("p/cf7a/src/main.rs").contains("fastout"));
     scratch.write("p/cf7a/samples/1.in", "4\n");
     std::fs::remove_file(scratch.path("p/cf7a/samples/1.out")).unwrap();

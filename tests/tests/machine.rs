@@ -3,13 +3,13 @@
 
 use std::fs;
 
-use cfkit_tests::{Running, Scratch, cfkit, eventually, printing, run};
+use cfkit_tests::{Running, Scratch, cfkit, eventually, printing};
 
 #[test]
 fn a_missing_linker_is_a_set_up_error() {
     let scratch = Scratch::with_package("", &printing("3"));
-    let built = run(scratch.command(cfkit()).arg("test").env("RUSTFLAGS", "-Clinker=no-such-linker"));
-    built.exits(2).says("no-such-linker").says("help: install a C compiler");
+    scratch.write(".cargo/config.toml", "[target.'cfg(all())']\nlinker = 'no-such-linker'");
+    scratch.cfkit(&["test"]).exits(2).says("no-such-linker").says("help: install a C compiler");
 }
 
 #[test]

@@ -65,6 +65,15 @@ fn a_crate_joins_a_workspace_whose_members_do_not_cover_it() {
 }
 
 #[test]
+fn a_pattern_of_members_is_read_as_cargo_reads_it() {
+    for pattern in ["problems/*/", "./problems/*"] {
+        let scratch = Scratch::with(&EMPTY.replace("problems/*", pattern));
+        scratch.cfkit(&["new", "4A"]).exits(0).never_says("added");
+        assert_eq!(scratch.list("problems"), ["cf4a"]);
+    }
+}
+
+#[test]
 fn a_template_is_a_file_or_a_folder() {
     let scratch = Scratch::with(
         r#"
@@ -143,7 +152,7 @@ fn without_the_library_cargo_test_still_judges_the_samples() {
 
     scratch.write("p/cf1a/samples/1.in", "");
     let failed = scratch.cargo(&["test", "-p", "cf1a"]).exits(101);
-    failed.says("the solution reads more than the input has").says("main.rs:10:").never_says("failed to get");
+    failed.says("the solution reads more than the input has").says("main.rs:9:").never_says("failed to get");
 }
 
 #[cfg(unix)]

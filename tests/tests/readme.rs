@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use cfkit_tests::{Scratch, cfkit, checkout, run, task};
+use cfkit_tests::{Scratch, cfkit, checkout, run, statement};
 
 fn block(language: &str) -> String {
     let readme = fs::read_to_string(checkout().join("README.md")).unwrap();
@@ -35,6 +35,8 @@ const SOLUTION: &str = r#"fn main() {
     }
     println!("{}", bits.iter().sum::<i32>() + best);
 }"#;
+const INPUT: &str = r"<p>The first line has an integer $$$n$$$ ($$$1 \le n \le 100$$$).</p>
+    <p>The second line has $$$n$$$ integers $$$a_1, \ldots, a_n$$$ ($$$0 \le a_i \le 1$$$).</p>";
 const BRUTE_FORCE: &str = r#"
     input! { bits: [i32] }
     let parts = (1..=bits.len()).flat_map(|length| bits.windows(length));
@@ -51,27 +53,24 @@ fn the_round_prints_what_is_shown() {
         let (line, shown) = step.split_once('\n').unwrap();
         let line = line.split('#').next().unwrap().trim();
         let (line, next_folder) = line.split_once(" && cd ").unwrap_or((line, folder));
-        let arguments = Vec::from_iter(line.split(' '));
+        let mut arguments = Vec::from_iter(line.split(' '));
         match arguments[0] {
+            "paste" => {
+                let samples = [("5\n1 0 0 1 0\n", "4\n"), ("4\n1 0 0 1\n", "4\n")];
+                scratch.write("page.html", statement("A. Flipping Game", INPUT, "Print one integer.", &samples));
+                arguments.extend(["../page.html", "--contest", "327"]);
+            }
             "test" => scratch.write(main, SOLUTION),
             "stress" => scratch.edit(brute, "todo!()", BRUTE_FORCE),
             "submit" => scratch.edit(main, "(0, 0)", "(-1, 0)"),
             _ => {}
         }
-        let printed = if arguments[0] == "listen" {
-            let listener = scratch.serve_in(folder, &arguments);
-            let samples = [("5\n1 0 0 1 0\n", "4\n"), ("4\n1 0 0 1\n", "4\n")];
-            listener.click(&task("https://codeforces.com/contest/327/problem/A", "A. Flipping Game", &samples));
-            listener.exits(0)
-        } else {
-            // `sort` stands in for a clipboard: every system has it, and it reads all its input.
-            let mut command = scratch.command(cfkit());
-            command.current_dir(scratch.path(folder)).args(&arguments).env("CFKIT_CLIPBOARD", "sort");
-            let done = run(&mut command).exits(i32::from(arguments[0] == "stress"));
-            done.stdout + &done.stderr
-        };
+        // `sort` stands in for a clipboard: every system has it, and it reads all its input.
+        let mut command = scratch.command(cfkit());
+        command.current_dir(scratch.path(folder)).args(&arguments).env("CFKIT_CLIPBOARD", "sort");
+        let done = run(&mut command).exits(i32::from(arguments[0] == "stress"));
+        let printed = (done.stdout + &done.stderr).replace('\\', "/");
         for part in shown.split("…\n") {
-            let printed = printed.replace('\\', "/");
             assert!(printed.contains(part), "{part:?} is not in:\n{printed}");
         }
         folder = next_folder;

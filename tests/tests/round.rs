@@ -51,7 +51,7 @@ fn play(scratch: &Scratch, cfkit: &Path) {
     edit("brute.rs", "todo!()", BRUTE);
     run(&mut command(&["stress", "9A", "--seed", "1", "--cases", "2000"])).exits(1).says("guessed");
     assert!(scratch.read(file("samples/stress-1.in")).contains("\n-1"));
-    run(&mut command(&["submit", "9A"])).exits(1).says("1 of 2 failed");
+    run(&mut command(&["test", "9A"])).exits(1).says("1 of 2 failed");
 
     edit("src/main.rs", "(0, 0)", "(i64::MIN, 0)");
     scratch.write(file("samples/spec.txt"), "n:1..2e5\na[n]:-1e9..1e9\n");
@@ -67,7 +67,7 @@ fn play(scratch: &Scratch, cfkit: &Path) {
 }
 
 #[test]
-#[ignore = "slow: it builds a new workspace's own copy of the tools"]
+#[ignore = "slow: it builds a new workspace's libraries"]
 fn with_the_built_command() {
     play(&Scratch::empty(), cfkit());
 }
@@ -75,7 +75,10 @@ fn with_the_built_command() {
 /// Installs into the scratch folder, removes what it was installed from, and plays.
 fn install_and_play(scratch: &Scratch, source: &Path, arguments: &[&str]) {
     let mut install = scratch.command(env!("CARGO"));
-    run(install.args(["install", "--debug", "--root", "installed"]).args(arguments)).exits(0);
+    run(install
+        .args(["install", "--debug", "--config=profile.dev.opt-level=0", "--root", "installed"])
+        .args(arguments))
+    .exits(0);
     fs::remove_dir_all(source).unwrap();
     play(scratch, &scratch.path(format!("installed/bin/cfkit{EXE_SUFFIX}")));
 }
@@ -105,7 +108,8 @@ fn installed_from_git() {
 #[test]
 #[ignore = "builds cfkit again, and needs tar"]
 fn installed_from_packages() {
-    const LIBRARIES: [&str; 4] = ["cfkit-bundler", "cfkit-judge", "cfkit-spec", "cfkit-stress"];
+    const LIBRARIES: [&str; 7] =
+        ["cfkit-bundler", "cfkit-infer", "cfkit-judge", "cfkit-project", "cfkit-search", "cfkit-spec", "cfkit-stress"];
     let scratch = Scratch::empty();
     let packages = || LIBRARIES.into_iter().chain(["cfkit"]);
     let mut package = cargo();

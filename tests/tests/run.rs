@@ -23,6 +23,30 @@ fn stdout_is_the_solutions_alone() {
 }
 
 #[test]
+fn utf_16_is_read_as_in_a_sample() {
+    let scratch = Scratch::with_package("", ECHO);
+    let input = Vec::from_iter("\u{feff}7\r\n".encode_utf16().flat_map(u16::to_le_bytes));
+    assert_eq!(run_with_input(scratch.command(cfkit()).arg("run"), input).exits(0).stdout, "8\n");
+}
+
+#[cfg(target_os = "linux")] // It needs `script` for a terminal, and `kill`.
+#[test]
+fn a_line_that_the_terminal_cuts_or_an_interrupted_input_is_not_saved() {
+    let scratch = Scratch::with_package("", ECHO);
+    let mut pasted = scratch.on_terminal("", "run --save cut");
+    pasted.wait_for("type or paste");
+    pasted.type_line(&"1".repeat(5000));
+    assert!(pasted.exits(2).contains("the terminal cut a line"));
+
+    let mut interrupted = scratch.start(&["run", "--save", "half"]);
+    interrupted.type_line("1");
+    interrupted.wait_for("heard 1");
+    interrupted.signal("INT");
+    interrupted.exits(130);
+    assert_eq!(scratch.list("samples"), ["1.in", "1.out"]);
+}
+
+#[test]
 fn one_can_play_the_judge_line_by_line_with_no_time_limit() {
     let scratch = Scratch::with_package("interactive = true\ntime-limit-ms = 1", ECHO);
     let mut running = scratch.start(&["run"]);

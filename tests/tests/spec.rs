@@ -58,6 +58,19 @@ fn a_seed_decides_the_input() {
 }
 
 #[test]
+fn set_narrows_a_field_and_the_samples_need_not_obey_it() {
+    let scratch = Scratch::with_brute_force();
+    scratch.write(SPEC, "tests:1..1e4; n:1..2e5; a[n]:1..1e9; sum(n)<=2e5");
+    let input = scratch.cfkit(&["gen", "--set", "tests=1", "--set", "n=3", "--set", "a=7..7"]).exits(0).stdout;
+    assert_eq!(input, "1\n3\n7 7 7\n");
+    for wrong in ["n", "m=1", "n=x.."] {
+        scratch.cfkit(&["gen", "--set", wrong]).exits(2).says(&format!("--set {wrong}"));
+    }
+    scratch.edit(MAIN, RIGHT, &format!("if a[0] == 54320 + 1 {{ 0 }} else {{ {RIGHT} }}"));
+    scratch.cfkit(&["stress", "--set", "a=54321..54322", "--cases", "200"]).exits(1).says("--set ");
+}
+
+#[test]
 fn a_failed_sample_shows_the_test_that_fails_alone() {
     let scratch = Scratch::with_brute_force();
     let solution = scratch.read(MAIN);

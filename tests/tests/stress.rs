@@ -47,7 +47,7 @@ fn the_first_failure_is_the_same_for_any_jobs_and_the_printed_command_repeats_it
     assert!(repeat.rsplit(' ').next().unwrap().parse::<u32>().unwrap() > 20, "too early to show much: {first}");
     assert_eq!(stress(&scratch, "--seed 4 --cases 100000 --jobs 7").exits(1).stdout, first);
     assert_eq!(stress(&scratch, repeat).exits(1).stdout, first);
-    assert_eq!(scratch.list("p/samples"), ["stress-1.in", "stress-1.out"]);
+    assert_eq!(scratch.list("p/samples"), ["origins.toml", "stress-1.in", "stress-1.out"]);
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn without_a_brute_force_crashes_and_hangs_are_found() {
     scratch.edit(MAIN, "100 / (a[0] % 50);", "a[0]; while a.len() > 2 { std::thread::park() }");
     scratch.write("p/Cargo.toml", scratch.read("p/Cargo.toml") + "time-limit-ms = 500\n");
     stress(&scratch, "--seed 1").exits(1).says("TLE");
-    assert_eq!(scratch.list("p/samples"), ["stress-1.in", "stress-2.in"]);
+    assert_eq!(scratch.list("p/samples"), ["origins.toml", "stress-1.in", "stress-2.in"]);
     assert_eq!([1, 2].map(|n| scratch.read(format!("p/samples/stress-{n}.in"))), ["1\n1\n50\n", "1\n3\n1 1 1\n"]);
 }
 
@@ -181,7 +181,7 @@ fn a_generator_or_brute_force_that_fails_is_blamed() {
         scratch.edit(TEST, right, wrong);
         says.iter().fold(stress(&scratch, "").exits(2), |report, text| report.says(text));
     }
-    assert!(scratch.list("p/samples").is_empty());
+    assert_eq!(scratch.list("p/samples"), ["origins.toml"]);
     assert!(scratch.read("p/kept/input-1.in").starts_with("1\n"), "the input that broke the brute force is kept");
 
     scratch.write(TEST, test.replace(GENERATOR, "List(vec![1])").replace("run(100)", "run(1)"));
@@ -215,6 +215,13 @@ fn under_cargo_test_a_failure_is_shrunk_and_nothing_is_written() {
     assert_eq!(scratch.list("p"), ["Cargo.toml", "src", "tests"]);
     scratch.edit(TEST, BRUTE, "todo!()");
     scratch.cargo(&["test"]).exits(101).says("not written");
+}
+
+#[test]
+fn with_no_cfkit_to_call_a_test_fails_and_says_how_to_install_it() {
+    let scratch = Scratch::with_many_tests();
+    let tested = cfkit_tests::run(scratch.command(env!("CARGO")).arg("test").env("CFKIT", "no-such-cfkit"));
+    tested.exits(101).says("cargo install");
 }
 
 const PROGRAMS: &str = r#"
@@ -267,5 +274,5 @@ fn ctrl_c_while_shrinking_keeps_the_best_so_far() {
     cfkit_tests::eventually("shrinking starts", || scratch.path("mark2").exists());
     cfkit_tests::run(Command::new("sh").args(["-c", &format!("kill -s INT {}", child.id())])).exits(0);
     assert_eq!(child.wait().unwrap().code(), Some(1));
-    assert_eq!(scratch.list("p/samples"), ["stress-1.in", "stress-1.out"]);
+    assert_eq!(scratch.list("p/samples"), ["origins.toml", "stress-1.in", "stress-1.out"]);
 }

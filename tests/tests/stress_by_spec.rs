@@ -22,10 +22,9 @@ fn stress(scratch: &Scratch, arguments: &str) -> Run {
 fn a_brute_force_is_enough_and_a_guess_is_owned_up_to() {
     let scratch = Scratch::with_brute_force();
     scratch.edit(MAIN, RIGHT, "a[0]");
-    let report =
-        stress(&scratch, "--seed 1 --jobs 1").exits(1).says("guessed from the samples").says("may be at fault");
+    let report = stress(&scratch, "--seed 1 --jobs 1").exits(1).says("guessed from the samples").says("may be invalid");
     assert_eq!(scratch.read("p/samples/stress-1.in"), "1\n2\n1 2\n");
-    assert_eq!(scratch.list("p/samples"), ["1.in", "1.out", "stress-1.in", "stress-1.out"]);
+    assert_eq!(scratch.list("p/samples"), ["1.in", "1.out", "origins.toml", "stress-1.in", "stress-1.out"]);
     let repeat = report.stdout.lines().find_map(|line| line.strip_prefix("repeat: cfkit stress")).unwrap();
     assert_eq!(stress(&scratch, &format!("{repeat} --jobs 5")).exits(1).stdout, report.stdout);
 }
@@ -58,14 +57,14 @@ fn what_the_brute_force_skips_or_cannot_do_is_left_out() {
     scratch.edit(MAIN, RIGHT, "a[0]");
     let guarantee = "if a.iter().any(|x| *x > a[0]) { std::process::exit(77) }";
     with_brute(guarantee, "--seed 1 --cases 60").exits(0).says("skipped");
-    with_brute("if n > 0 { std::process::exit(77) }", "--cases 20").exits(2).says("skipped every input");
+    with_brute("if n > 0 { std::process::exit(77) }", "--cases 20").exits(2).says("too little was tested");
     with_brute("if n > 0 { todo!() }", "").exits(2).says("`brute.rs` is not written yet").never_says("kept:");
     with_brute("assert!(n == 0);", "").exits(2).says("the brute force `brute.rs` failed").says("kept:");
 
     scratch.write(MAIN, &brute);
     let hangs = "while a[0] > 1_000_000 { std::thread::park() }";
-    with_brute(hangs, "--seed 1 --cases 60 --jobs 1").exits(0).says("large values were left out");
-    assert_eq!(scratch.list("p/samples"), ["1.in", "1.out", "spec.txt"]);
+    with_brute(hangs, "--seed 1 --cases 60 --jobs 1").exits(0).says("could not answer");
+    assert!(!scratch.path("p/samples/stress-1.in").exists());
 }
 
 #[test]
@@ -101,7 +100,7 @@ fn a_given_input_and_a_generators_input_shrink_by_the_spec() {
 #[test]
 fn a_hack_is_printed_and_is_no_sample() {
     let scratch = with_spec();
-    scratch.write("rival.rs", scratch.read(MAIN).replace(RIGHT, "a[n - 1]"));
+    scratch.write("rival.rs", scratch.read(MAIN).replace(RIGHT, &format!("if n == 2 {{ a[1] }} else {{ {RIGHT} }}")));
     let solution = scratch.read(MAIN);
     scratch.write(MAIN, "not Rust");
     stress(&scratch, "--solution rival.rs --seed 1").exits(1).says("rival.rs: WA").says("input:\n  1\n  2\n  2 1\n");
@@ -110,15 +109,19 @@ fn a_hack_is_printed_and_is_no_sample() {
     std::fs::remove_file(scratch.path(BRUTE)).unwrap();
     stress(&scratch, "--solution rival.rs --seed 2").exits(1).says("--solution rival.rs");
     assert_eq!(scratch.read("p/kept/hack-1.in"), "1\n2\n2 1\n");
-    assert_eq!(scratch.list("p/samples"), ["1.in", "1.out", "spec.txt"]);
+    assert_eq!(scratch.list("p/samples"), ["1.in", "1.out", "origins.toml", "spec.txt"]);
 }
 
 #[cfg(unix)]
 #[test]
 fn a_script_can_be_hacked_at_full_size() {
     let scratch = with_spec();
-    scratch.write("rival.sh", "read tests; read n; test $n -lt 200000");
-    scratch.cfkit(&["stress", "--max", "--solution", "sh rival.sh"]).exits(1).says("RE on one huge test");
+    scratch.write("rival.sh", "read tests; read n; echo 5 7 9 6; test $n -lt 200000");
+    scratch
+        .cfkit(&["stress", "--max", "--solution", "sh rival.sh"])
+        .exits(1)
+        .says("RE on one huge test")
+        .says("too large to paste");
     assert!(scratch.read("p/kept/hack-1.in").starts_with("1\n200000\n"));
 }
 
@@ -137,24 +140,16 @@ fn full_size_inputs_find_what_small_ones_cannot() {
 
     with("while n > 1000 && a.iter().all(|x| *x == a[0]) { std::hint::black_box(n); }");
     stress(&scratch, "--max").exits(1).says("TLE on one huge test, equal values").says("max-2.in");
-    assert_eq!(scratch.list("p/samples"), ["1.in", "1.out", "spec.txt"]);
+    assert_eq!(scratch.list("p/samples"), ["1.in", "1.out", "origins.toml", "spec.txt"]);
 }
 
-/// On a busy machine `submit` may run out of its two seconds first, and then it must say that.
 #[test]
-fn submit_warns_of_a_full_size_failure_and_goes_on() {
+fn a_generator_gives_the_inputs_of_max() {
     let scratch = with_spec();
-    scratch.edit(SPEC, "2e5", "2e3");
-    let solution = scratch.read(MAIN);
-    for (start, warning) in [
-        ("assert!(n < 2000);", "warning: on a full-size input (one huge test, random values): RE"),
-        ("std::hint::black_box(a.iter().sum::<u32>());", "warning: an integer overflows on a full-size input"),
-        ("std::hint::black_box(vec![0u8; n * n * 100]);", "MB on a full-size input"),
-    ] {
-        scratch.write(MAIN, solution.replace("let best", &format!("{start}\nlet best")));
-        let report = scratch.cfkit(&["submit"]).exits(0).says("language:");
-        assert!(report.stderr.contains(warning) || report.stderr.contains("no full-size input ended"), "{report}");
-    }
+    scratch.write("p/gen.rs", r#"fn main() { println!("1\n90000\n{}", "5 ".repeat(90000)) }"#);
+    stress(&scratch, "--max --gen gen.rs --cases 1 --seed 3").exits(0).says("seed 3").says("compared 1 answer");
+    scratch.edit(MAIN, RIGHT, &format!("{RIGHT} + n as u32 / 65536"));
+    stress(&scratch, "--max --gen gen.rs").exits(1).says("WA on seed");
 }
 
 #[test]

@@ -28,6 +28,19 @@ fn a_file_of_the_users_is_never_replaced() {
 }
 
 #[test]
+fn a_bundle_that_was_edited_by_hand_is_kept() {
+    let scratch = Scratch::for_bundling(HELLO);
+    scratch.cfkit(&["bundle"]).exits(0);
+    let edited = scratch.read("submissions/sol.rs").replace("{ 1 }", "{ 2 }");
+    scratch.write("submissions/sol.rs", &edited);
+    scratch.write("sol/src/main.rs", "fn main() { oops }");
+    scratch.cfkit(&["bundle"]).exits(1);
+    scratch.write("sol/src/main.rs", "fn main() {}");
+    scratch.cfkit(&["bundle"]).exits(0);
+    assert_eq!(scratch.read("submissions/sol.rs.old1"), edited);
+}
+
+#[test]
 fn binaries_and_examples_are_chosen_by_name() {
     let scratch = Scratch::for_bundling(
         "-- crates\nsol 2021; [dev-dependencies]; kit\nkit 2021\n-- kit/src/lib.rs\npub const N: u32 = 3;\n\

@@ -158,12 +158,12 @@ fn a_solution_must_pass_with_crlf_too_unless_it_is_for_another_judge() {
     for (settings, code) in [("", 1), (ON_A_MIRROR, 1), ("url = 'https://example.org/task'", 0)] {
         let submitted = Scratch::with_package(settings, main).cfkit(&["submit"]).exits(code);
         assert_eq!(submitted.stderr.contains("fails when lines end with CRLF"), code == 1, "{submitted}");
-        assert_eq!(submitted.stdout.contains("accepted"), code == 0, "{submitted}");
+        assert_eq!(submitted.stdout.contains("language:"), code == 0, "{submitted}");
     }
 }
 
 #[test]
-fn memory_that_is_never_touched_is_warned_of_and_a_threads_stack_is_not() {
+fn memory_that_is_never_touched_counts_and_a_threads_stack_does_not() {
     for (code, figure) in [
         ("black_box(vec![0u64; 100_000_000]);", Some("76")),
         ("black_box(Vec::<u8>::with_capacity(505 << 20)); println!(\"3\"); std::process::exit(0);", Some("50")),
@@ -172,18 +172,18 @@ fn memory_that_is_never_touched_is_warned_of_and_a_threads_stack_is_not() {
         ("std::thread::Builder::new().stack_size(1 << 30).spawn(|| ()).unwrap().join().unwrap();", None),
     ] {
         let main = format!("#![allow(unused)] use std::hint::black_box; fn main() {{ {code} println!(\"3\") }}");
-        let submitted = Scratch::with_package("", &main).cfkit(&["submit"]).exits(0).never_says("not measured");
+        let submitted = Scratch::with_package("", &main).cfkit(&["submit"]);
         match figure {
-            Some(tens) => submitted.says(&format!("warning: it allocates {tens}")),
-            None => submitted.never_says("warning"),
+            Some(tens) => submitted.exits(1).says(&format!("it allocates {tens}")),
+            None => submitted.exits(0).says("overflow, unused memory"),
         };
     }
 }
 
 #[test]
-fn overflow_that_leaves_the_samples_right_is_warned_of() {
+fn overflow_that_leaves_the_samples_right_stops_it() {
     let wraps = problem("std::hint::black_box(u32::MAX) + 43", "");
-    wraps.cfkit(&["submit"]).exits(0).says("warning: an integer overflows on sample 1").says("language:");
+    wraps.cfkit(&["submit"]).exits(1).says("main.rs:1").says("with overflow").never_says("language:");
     wraps.edit("src/main.rs", " + 43", ".wrapping_add(43)");
     wraps.cfkit(&["submit"]).exits(0).never_says("warning");
 }
@@ -192,7 +192,42 @@ fn overflow_that_leaves_the_samples_right_is_warned_of() {
 fn an_interactor_that_only_the_checked_build_breaks_stops_nothing() {
     let wraps = problem("std::hint::black_box(u32::MAX) + 43", "interactor = 'interact.rs'");
     wraps.write("interact.rs", "fn main() { assert_eq!(std::io::stdin().lines().next().unwrap().unwrap(), \"42\") }");
-    wraps.cfkit(&["submit"]).exits(0).says("overflow").says("language:");
+    wraps.cfkit(&["submit"]).exits(0).says("language:");
+}
+
+#[test]
+fn force_hands_the_file_over_first_and_then_reports_every_check() {
+    let main = r#"fn main() {
+        let mut line = String::new();
+        std::io::stdin().read_line(&mut line).unwrap();
+        line.pop();
+        println!("{}", [7; 10][line[2..].parse::<usize>().unwrap()]);
+    }"#;
+    let scratch = Scratch::with_package("", main);
+    scratch.write("samples/spec.txt", "a:1..9 b:1..99");
+    let report = scratch.start(&["submit", "--force"]).exits(0);
+    let places = ["language:", "1 of 1 failed", "with CRLF", "on a full-size input"].map(|text| report.find(text));
+    assert!(places[0].is_some() && places.is_sorted(), "{report}");
+}
+
+#[test]
+fn what_fails_only_on_the_judges_machine_is_refused_unless_forced_or_for_another_judge() {
+    let main = "#[cfg(unix)] const N: u8 = 3;\n#[cfg(windows)] const M: u8 = 3;\nfn main() { println!(\"{N}\") }";
+    let in_device = "fn main() { let _ = std::fs::read(\"/dev/stdin\"); println!(\"3\") }";
+    for (main, cause) in [(main, "main.rs:"), (in_device, "/dev/stdin")].into_iter().skip(cfg!(windows).into()) {
+        let scratch = Scratch::with_package("", main);
+        scratch.cfkit(&["submit"]).exits(1).says(cause).never_says("language:");
+        scratch.cfkit(&["submit", "--force"]).exits(0).says(cause).says("language:");
+        Scratch::with_package("url = 'https://example.org/1'", main).cfkit(&["submit"]).exits(0);
+    }
+}
+
+#[test]
+fn the_users_variables_do_not_reach_the_submission() {
+    let scratch = problem("std::env::var(\"ANSWER\").unwrap_or_default()", "");
+    cfkit_tests::run(scratch.command(cfkit_tests::cfkit()).arg("submit").env("ANSWER", "42"))
+        .exits(1)
+        .says("only the bundle");
 }
 
 #[test]

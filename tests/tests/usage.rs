@@ -43,6 +43,7 @@ fn every_shell_gets_a_script() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         scratch.cfkit(&["completions", shell]).exits(0).says("CFKIT_COMPLETE");
     }
+    scratch.cfkit(&["completions", "zsh"]).says("compinit");
     scratch.cfkit(&["completions", "cmd"]).exits(2).says("powershell");
 }
 
@@ -51,8 +52,11 @@ fn every_shell_gets_a_script() {
 fn bash_completes_commands_flags_and_problems() {
     let scratch = Scratch::with("-- Cargo.toml\n[workspace]\nmembers = ['p/*']\n");
     scratch.cfkit(&["new", "7C2", "7D"]).exits(0);
-    scratch.write("script", scratch.cfkit(&["completions", "bash"]).stdout);
-    for (words, offered) in [("su", "submit"), ("test --wa", "--watch"), ("test c", "c2 cf7c2 cf7d")] {
+    std::fs::create_dir(scratch.path("my tools")).unwrap();
+    cfkit_tests::run(scratch.command("cp").arg(cfkit_tests::cfkit()).arg("my tools")).exits(0);
+    let script = cfkit_tests::run(scratch.command(scratch.path("my tools/cfkit")).args(["completions", "bash"]));
+    scratch.write("script", script.stdout);
+    for (words, offered) in [("sub", "submit"), ("test --wa", "--watch"), ("test c", "c2 cf7c2 cf7d")] {
         let script = format!(
             "source ./script; COMP_WORDS=(cfkit {words}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); \
              _clap_complete_cfkit cfkit \"${{COMP_WORDS[-1]}}\"; echo -n ${{COMPREPLY[*]}}"

@@ -29,6 +29,23 @@ fn each_save_of_the_solution_a_library_a_sample_or_the_checker_is_judged() {
     watch.wait_for("not so");
 }
 
+#[test]
+fn a_module_outside_the_package_is_watched_and_a_checkers_log_is_not() {
+    let scratch = Scratch::with("-- shared.rs\npub const N: u8 = 3;\n-- p/samples/1.in\n-- p/samples/1.out\n3\n");
+    scratch.write("p/Cargo.toml", "[package]\nname = 'p'\nedition = '2024'\nmetadata.cfkit.checker = 'check.rs'");
+    scratch
+        .write("p/src/main.rs", "#[path = \"../../shared.rs\"] mod shared;\nfn main() { println!(\"{}\", shared::N) }");
+    let log_output = "let output = std::fs::read_to_string(std::env::args().nth(2).unwrap()).unwrap();
+        let log = std::fs::read_to_string(\"log.txt\").unwrap_or_default();
+        std::fs::write(\"log.txt\", log + &output).unwrap();";
+    scratch.write("p/check.rs", format!("fn main() {{ {log_output} }}"));
+    let mut watch = scratch.start(&["test", "p/src/main.rs", "--watch"]);
+    watch.wait_for("watching");
+    scratch.replace_with_older("shared.rs", "pub const N: u8 = 44;");
+    watch.wait_for("watching");
+    assert!(scratch.read("p/log.txt").starts_with("3\n44\n"));
+}
+
 #[cfg(unix)]
 #[test]
 fn at_the_root_it_judges_the_problem_that_is_saved_and_nothing_else() {

@@ -13,7 +13,7 @@ use crate::render::Draft;
 use crate::resolve::SOLUTION;
 use crate::rustc::{self, Job, Rustc, is_error};
 use crate::syntax::TokenId;
-use crate::{migrate, platform, report};
+use crate::{platform, report};
 use cargo_metadata::diagnostic::Diagnostic;
 use std::collections::BTreeSet;
 
@@ -53,7 +53,6 @@ pub fn check(
     if on_windows.iter().any(is_error) {
         return Err(report::rejection_on_windows(index, draft, &on_windows));
     }
-    refuse_newer_into_iter(index, draft, &here)?;
     if let Some(refusal) = &reachable.unfollowed_call {
         return Err(refusal.clone());
     }
@@ -63,13 +62,13 @@ pub fn check(
 
 /// The diagnostics for this platform, and for Windows.
 fn compile(index: &Index<'_>, draft: &Draft, rustc: &Rustc, portability: Portability) -> Result<[Vec<Diagnostic>; 2]> {
-    let edition = index.graph().edition();
-    let here = Job::new(draft.text(), edition, &["--force-warn=boxed_slice_into_iter"]);
+    let edition = draft.edition;
+    let here = Job::new(draft.text(), edition, &[]);
     let on_windows = match (portability, rustc.windows_target) {
         (Portability::HereOnly, _) => None,
         // Some of std's types differ on Windows, with no cfg in the draft.
         (_, Some(target)) => Some(Job::new(draft.text(), edition, &["--emit=metadata", "--target", target])),
-        (_, None) => platform::job_on_judge(index, draft, edition, &["--emit=metadata"], rustc),
+        (_, None) => platform::job_on_judge(index, draft, &["--emit=metadata"], rustc),
     };
     std::thread::scope(|threads| {
         let on_windows = on_windows.map(|job| threads.spawn(move || rustc.check(&job)));
@@ -100,23 +99,11 @@ fn lints_to_allow<'a>(
     for error in diagnostics.filter(|diagnostic| is_error(diagnostic)) {
         let Some(lint) = rustc::code(error).filter(|code| code.starts_with(char::is_lowercase)) else { continue };
         let Some(at) = draft.subject(error) else { continue };
-        if index.sources().krate(at) == SOLUTION && graph[SOLUTION].edition == graph.edition() {
+        if index.sources().krate(at) == SOLUTION && graph[SOLUTION].edition == draft.edition {
             names.extend(graph.relaxed_lints());
         } else {
             names.insert(lint.to_owned());
         }
     }
     names
-}
-
-/// In edition 2024 a boxed slice's `into_iter` gives values. In an older file the same call would give references.
-fn refuse_newer_into_iter(index: &Index<'_>, draft: &Draft, diagnostics: &[Diagnostic]) -> Result<()> {
-    let calls = diagnostics.iter().filter(|diagnostic| rustc::code(diagnostic) == Some("boxed_slice_into_iter"));
-    let is_newer = |&at: &TokenId| index.sources().edition(at) > index.graph().edition();
-    match calls.filter_map(|diagnostic| draft.subject(diagnostic)).find(is_newer) {
-        Some(at) => {
-            Err(index.sources().refusal(at, "this `into_iter` gives references in edition 2021", migrate::HELP))
-        }
-        None => Ok(()),
-    }
 }

@@ -50,8 +50,8 @@ pub struct Index<'g> {
     template_items: FxHashMap<TokenId, Span>,
     /// The names of all `macro_rules!` macros.
     macro_names: FxHashSet<&'static str>,
-    /// The names of those that may declare a module with a file of its own.
-    module_macros: FxHashSet<&'static str>,
+    /// The names of those whose calls may have to give way to their expansions.
+    macros_to_write_out: FxHashSet<&'static str>,
     rewrites: Vec<(Token, Edit)>,
     platform_cfgs: FxHashMap<TokenId, BTreeSet<String>>,
     resolver_cache: ResolverCache,
@@ -112,7 +112,7 @@ impl<'g> Index<'g> {
             references: FxHashMap::default(),
             template_items: FxHashMap::default(),
             macro_names: FxHashSet::default(),
-            module_macros: FxHashSet::default(),
+            macros_to_write_out: FxHashSet::default(),
             rewrites: Vec::new(),
             platform_cfgs: FxHashMap::default(),
             resolver_cache: ResolverCache::default(),

@@ -5,6 +5,7 @@ use crate::error::{Cause, Error, Result};
 use crate::known;
 use crate::resolve::{CrateId, Graph};
 use crate::syntax::{DocComments, Token, TokenId, intern, lex};
+use rustc_hash::FxHashSet;
 use std::path::{Path, PathBuf};
 
 const MAX_FILE_BYTES: u64 = 8 << 20;
@@ -16,6 +17,8 @@ pub(super) const FIX_THE_FILE: &str = "fix the file, and check that `cargo build
 pub struct Sources<'g> {
     graph: &'g Graph,
     texts: Vec<Text>,
+    /// The registry crates that have a macro which matches doc comments. The others lose theirs, to save room.
+    matching_docs: FxHashSet<CrateId>,
 }
 
 struct Text {
@@ -68,9 +71,15 @@ fn normalise(text: &str) -> String {
     text[start..].replace("\r\n", "\n")
 }
 
+/// Whether the text has a `#[doc = $name:specifier]`, which only a macro's matcher can have.
+fn matches_doc_comment(text: &str) -> bool {
+    let is_binding = |rest: &str| rest.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_').starts_with(':');
+    ["#[doc = $", "#[doc=$"].iter().any(|start| text.split(start).skip(1).any(is_binding))
+}
+
 impl<'g> Sources<'g> {
     pub(super) fn new(graph: &'g Graph) -> Self {
-        Sources { graph, texts: Vec::new() }
+        Sources { graph, texts: Vec::new(), matching_docs: FxHashSet::default() }
     }
 
     /// The file as one `{ }` group. `from` is the token that asks for it, unless it is a crate's root.
@@ -94,7 +103,11 @@ impl<'g> Sources<'g> {
             let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
             return Err(self.refusal(open.plus(1 + offset), "the file is not UTF-8", "save it as UTF-8"));
         }
-        let doc_comments = if described.is_local() { DocComments::AttributesInMacros } else { DocComments::Layout };
+        if matches_doc_comment(text) {
+            self.matching_docs.insert(krate);
+        }
+        let keeps_docs = described.is_local() || self.matching_docs.contains(&krate);
+        let doc_comments = if keeps_docs { DocComments::AttributesInMacros } else { DocComments::Layout };
         lex(text, open, doc_comments).map_err(|error| self.refusal(error.at, &error.reason, FIX_THE_FILE))
     }
 

@@ -27,7 +27,7 @@ pub fn print_buffer(program: Program<'_, '_>, kept: &Reachable) -> Option<PrintB
     let calls: Vec<StdCall<'_>> = program.std_calls(nodes).collect();
     let prints: Vec<&StdCall<'_>> = calls.iter().filter(|it| it.is_print()).collect();
     let once = calls_outside_loops(main.inner());
-    if prints.iter().all(|print| is_written_in_place(program, print.node) && once.contains(&print.call.site())) {
+    if prints.iter().all(|print| program.is_written_in_place(print.node) && once.contains(&print.call.site())) {
         return None;
     }
     let escapes_buffer = prints.iter().any(|print| !print.is_from_prelude)
@@ -79,13 +79,6 @@ fn calls_outside_loops(tokens: &[Token]) -> FxHashSet<TokenId> {
     found
 }
 
-/// Whether no `macro_rules!` macro made the node or was given it. Such a macro may repeat it, or take it apart.
-fn is_written_in_place(program: Program<'_, '_>, node: NodeId) -> bool {
-    let is_expansion =
-        |outer: NodeId| matches!(&program.index[outer].kind, NodeKind::MacroCall(it) if !it.arms.is_empty());
-    !program.index.ancestors(node).any(is_expansion)
-}
-
 fn leaves_rust(program: Program<'_, '_>, node: NodeId) -> bool {
     let node = &program.index[node];
     matches!(node.kind, NodeKind::ExternBlock) && !node.is_rust_extern_block()
@@ -114,7 +107,7 @@ fn starts_in_std(program: Program<'_, '_>, used: &StdUse<'_>) -> Option<Vec<Toke
     for (node, path, start) in imports.chain([(used.node, used.path, used.start)]) {
         if start == Start::Extern(Extern::Std("std")) {
             let first = &path.segments[0];
-            if first.site.is_none() && !is_written_in_place(program, node) {
+            if first.site.is_none() && !program.is_written_in_place(node) {
                 return None;
             }
             starts.push(first.id);

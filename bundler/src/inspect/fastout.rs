@@ -2,8 +2,10 @@
 
 use super::Program;
 use super::call_graph::CallGraph;
+use crate::error::Result;
 use crate::hazard::{Hazard, HazardKind};
-use crate::index::{NodeId, NodeKind};
+use crate::index::{NodeId, NodeKind, Reference};
+use crate::known::attributes::Holds;
 use crate::known::std_library::Effect;
 use crate::syntax::{Token, TokenId, Tokens};
 
@@ -16,6 +18,22 @@ pub fn hazards(program: Program<'_, '_>, calls: &CallGraph<'_, '_>, running: &[N
         Some(Hazard::new(HazardKind::FastoutChangesOutput, message, HELP))
     };
     program.fastouts(running).filter_map(hazard).collect()
+}
+
+/// The bundle's `#[fastout]` is the newer one. The older holds back the same prints only if all are plainly written.
+pub fn refuse_old_fastout(program: Program<'_, '_>) -> Result<()> {
+    let (index, nodes) = (program.index, &program.live.nodes);
+    let is_old = |it: &Reference| matches!(it, Reference::Fastout(_, Holds::WrittenCalls));
+    for &function in nodes.iter().filter(|&&node| program.references(node).iter().any(is_old)) {
+        for print in program.std_calls(nodes).filter(|it| it.is_print() && program.is_within(it.node, function)) {
+            let mut between = index.ancestors(print.node).skip(1).take_while(|&outer| outer != function);
+            if !print.is_from_prelude || between.any(|outer| matches!(index[outer].kind, NodeKind::MacroCall(_))) {
+                let reason = "under the `#[fastout]` of proconio 0.3, this prints in another order than in a bundle";
+                return Err(index.sources().refusal(print.call.site(), reason, HELP));
+            }
+        }
+    }
+    Ok(())
 }
 
 fn harm(program: Program<'_, '_>, calls: &CallGraph<'_, '_>, running: &[NodeId], function: NodeId) -> Option<String> {

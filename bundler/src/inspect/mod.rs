@@ -10,6 +10,7 @@ mod queries;
 mod unix_paths;
 
 pub use buffer::{PrintBuffer, print_buffer};
+pub use fastout::refuse_old_fastout;
 
 use crate::hazard::Hazard;
 use crate::index::{Found, Index, MacroCall, NodeId, NodeKind, Reference, Resolution, Start};
@@ -131,10 +132,17 @@ impl<'a> Program<'a, '_> {
     fn fastouts(self, nodes: &[NodeId]) -> impl Iterator<Item = (NodeId, TokenId)> {
         nodes.iter().filter_map(move |&node| {
             self.references(node).iter().find_map(|reference| match reference {
-                Reference::Fastout(attribute) => Some((node, *attribute)),
+                Reference::Fastout(attribute, _) => Some((node, *attribute)),
                 _ => None,
             })
         })
+    }
+
+    /// Whether no `macro_rules!` macro made the node or was given it. Such a macro may repeat it, or take it apart.
+    fn is_written_in_place(self, node: NodeId) -> bool {
+        let is_expansion =
+            |outer: NodeId| matches!(&self.index[outer].kind, NodeKind::MacroCall(it) if !it.arms.is_empty());
+        !self.index.ancestors(node).any(is_expansion)
     }
 
     fn is_within(self, node: NodeId, holder: NodeId) -> bool {

@@ -1,5 +1,6 @@
 //! What the bundler knows about particular crates. Nothing here reads the index.
 
+pub mod attributes;
 pub mod print_buffer;
 pub mod proconio;
 pub mod rand;

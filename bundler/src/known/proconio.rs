@@ -4,21 +4,6 @@ use crate::resolve::Crate;
 use crate::syntax::item::{skip_attributes, skip_visibility};
 use crate::syntax::{Token, TokenId, TokenKind, split_commas};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Attribute {
-    Fastout,
-    DeriveReadable,
-}
-
-/// The attribute that `krate`'s procedural macro `name` is, if it is one of proconio's.
-pub fn attribute(krate: &Crate, name: &str) -> Option<Attribute> {
-    match (krate.package.name.as_str(), name) {
-        ("proconio-derive", "fastout") => Some(Attribute::Fastout),
-        ("proconio-derive", "derive_readable") => Some(Attribute::DeriveReadable),
-        _ => None,
-    }
-}
-
 /// If `krate`'s item `name` reads all the input at once in a release build: what to do in an interactive problem.
 pub fn instead_of_whole_read(krate: &Crate, name: &str) -> Option<&'static str> {
     let version = &krate.package.version;

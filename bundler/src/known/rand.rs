@@ -1,4 +1,4 @@
-//! Makes rand's generators stand on std alone. Seeded ones give the same numbers as under Cargo.
+//! Makes rand's generators and ahash stand on std alone. Seeded ones give the same numbers as under Cargo.
 
 use crate::resolve::Crate;
 
@@ -19,26 +19,24 @@ pub fn forced_cfg(krate: &Crate, cfg: &str) -> Option<bool> {
     }
 }
 
-/// getrandom's build script only looks for sanitizers, old systems and native libraries, none of which is used.
+/// These scripts only look for sanitizers, old systems, native libraries and old compilers, for code that is not used.
 pub fn skips_build_script(krate: &Crate) -> bool {
-    is(krate, "getrandom", ..)
+    is(krate, "getrandom", ..) || is(krate, "zerocopy", 7..=8)
 }
 
-/// Code to append to the crate: getrandom's custom backend. std keys `RandomState` from the operating system.
-pub fn addition(krate: &Crate) -> Option<&'static str> {
-    is(krate, "getrandom", 3..).then_some(
-        "#[unsafe(no_mangle)] unsafe fn __getrandom_v03_custom(dest: *mut u8, len: usize) -> Result<(), Error> {
-            let keys = std::hash::RandomState::new();
-            for i in 0..len { unsafe { dest.add(i).write(std::hash::BuildHasher::hash_one(&keys, i) as u8) } }
-            Ok(())
-        }",
-    )
+/// Whether the crate is written in edition 2024, and known to mean the same in 2021.
+pub fn fits_edition_2021(krate: &Crate) -> bool {
+    ["rand", "rand_core", "chacha20"].iter().any(|name| is(krate, name, 10..=10)) || is(krate, "getrandom", 4..=4)
 }
 
-/// The code to read in place of one of a crate's files, which would need libc or a megabyte of SIMD support.
+/// The code to read in place of one of a crate's files, which would need libc or a megabyte of other code.
 pub fn stand_in(krate: &Crate, file: &std::path::Path) -> Option<&'static str> {
     if is(krate, "getrandom", ..=2) && file.ends_with("src/lib.rs") {
         Some(include_str!("stand_ins/getrandom.rs"))
+    } else if is(krate, "getrandom", 3..) && file.ends_with("src/backends/custom.rs") {
+        Some(include_str!("stand_ins/getrandom_backend.rs"))
+    } else if is(krate, "zerocopy", 7..=8) && file.ends_with("src/lib.rs") {
+        Some(include_str!("stand_ins/zerocopy.rs"))
     } else if is(krate, "rand_chacha", 2..=9) && file.ends_with("src/guts.rs") {
         Some(include_str!("stand_ins/chacha.rs"))
     } else {

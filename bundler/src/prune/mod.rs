@@ -184,7 +184,7 @@ impl Marker<'_, '_> {
                 }
             }
             Reference::Visibility(_) | Reference::Rewrite(..) | Reference::Stringified(_) => {}
-            Reference::Fastout(_) | Reference::Cfg(..) => {}
+            Reference::Fastout(..) | Reference::Cfg(..) => {}
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use crate::judge::Portability;
 use crate::known::std_library;
 use crate::resolve::SOLUTION;
 use crate::syntax::item::{attribute_list, has_attribute};
-use crate::syntax::{Path, Tokens};
+use crate::syntax::{Path, Token, Tokens};
 
 const NATIVE_HELP: &str = "the judge compiles one Rust file and links only std; do without this crate";
 
@@ -23,7 +23,7 @@ pub fn check_node(index: &Index<'_>, id: NodeId) -> Result<()> {
             }
             Ok(())
         }
-        NodeKind::Body if krate.is_local() && krate.edition < Edition::E2021 => check_old_closures(index, id),
+        NodeKind::Body | NodeKind::Code if krate.is_local() => check_old_closures(index, id),
         _ => Ok(()),
     }
 }
@@ -48,14 +48,17 @@ fn check_crate(index: &Index<'_>, root: NodeId) -> Result<()> {
 
 fn check_old_closures(index: &Index<'_>, body: NodeId) -> Result<()> {
     let tokens = &index[body].tokens;
+    let is_old = |token: &Token| index.sources().edition(token.id) < Edition::E2021;
     let mut call = None;
     tokens.walk(&mut |tokens| call = call.or(tokens.iter().find(|token| token.is("size_of_val")).map(|it| it.id)));
     match call {
-        Some(call) if tokens.has(&|token| token.is("|") || token.is("||")) => Err(index.sources().refusal(
-            call,
-            "closures capture less from edition 2021 on, which `size_of_val` can see",
-            "move the crate to edition 2021 with `cargo fix --edition`",
-        )),
+        Some(call) if tokens.has(&|token| (token.is("|") || token.is("||")) && is_old(token)) => {
+            Err(index.sources().refusal(
+                call,
+                "closures capture less from edition 2021 on, which `size_of_val` can see",
+                "move the crate to edition 2021 with `cargo fix --edition`",
+            ))
+        }
         _ => Ok(()),
     }
 }

@@ -11,10 +11,12 @@ mod variants;
 mod tests;
 
 use crate::edit::Edit;
+use crate::edition::Edition;
 use crate::error::Result;
 use crate::index::{Index, NodeKind, Reference};
 use crate::inspect::PrintBuffer;
 use crate::known::print_buffer::{MAIN_BRACES, Parts};
+use crate::known::rand::fits_edition_2021;
 use crate::prune::Reachable;
 use crate::resolve::{CrateId, SOLUTION};
 use crate::syntax::{TokenId, Tokens};
@@ -26,6 +28,7 @@ const LIMITS: [(&str, usize); 2] = [("recursion_limit", 128), ("type_length_limi
 
 #[derive(Clone, Default)]
 pub struct Plan {
+    pub edition: Edition,
     /// The module that each live library becomes.
     pub modules: BTreeMap<CrateId, Module>,
     pub edits: FxHashMap<TokenId, Edit>,
@@ -48,8 +51,9 @@ pub struct Module {
 
 pub fn relocate(index: &Index<'_>, reachable: &Reachable, buffer: Option<&PrintBuffer>) -> Result<Plan> {
     let names = modules::choose_names(index, reachable);
-    let paths::Relocated { edits, mut exports } = paths::relocate_all(index, reachable, &names, buffer)?;
-    let mut plan = Plan { cuts: cuts(index, reachable), ..Plan::default() };
+    let edition = edition(index, reachable);
+    let paths::Relocated { edits, mut exports } = paths::relocate_all(index, reachable, &names, edition, buffer);
+    let mut plan = Plan { edition, cuts: cuts(index, reachable), ..Plan::default() };
     plan.edits = variants::settle(index, reachable, edits)?;
     for (krate, name) in names {
         if reachable.contains(index.crates()[&krate].root) {
@@ -68,7 +72,7 @@ pub fn relocate(index: &Index<'_>, reachable: &Reachable, buffer: Option<&PrintB
             Reference::Stringified(arguments) => arguments.inner().walk(&mut |tokens| {
                 plan.stringified.extend(tokens.iter().flat_map(|token| [token.id, token.close().id]));
             }),
-            Reference::Fastout(_) => plan.uses_fastout = true,
+            Reference::Fastout(..) => plan.uses_fastout = true,
             _ => {}
         }
     }
@@ -82,6 +86,13 @@ pub fn relocate(index: &Index<'_>, reachable: &Reachable, buffer: Option<&PrintB
         }
     }
     Ok(plan)
+}
+
+/// The newest edition of any live crate, since code can only be migrated upwards; or the oldest that the judge offers.
+fn edition(index: &Index<'_>, reachable: &Reachable) -> Edition {
+    let live = index.crates().iter().filter(|(_, loaded)| reachable.contains(loaded.root));
+    let crates = live.map(|(&krate, _)| &index.graph()[krate]).filter(|krate| !fits_edition_2021(krate));
+    crates.map(|krate| krate.edition).fold(Edition::E2021, Edition::max)
 }
 
 /// A span is cut when none of the nodes that share it is live.

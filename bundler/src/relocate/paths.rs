@@ -4,7 +4,6 @@ use super::edits::Edits;
 use super::modules::ModuleNames;
 use crate::edit::Edit;
 use crate::edition::Edition;
-use crate::error::Result;
 use crate::index::{
     Extern, Import, ImportForm, Index, MacroCall, NodeId, NodeKind, Place, Reference, Resolution, Start,
 };
@@ -28,9 +27,10 @@ pub fn relocate_all(
     index: &Index<'_>,
     reachable: &Reachable,
     names: &ModuleNames,
+    edition: Edition,
     buffer: Option<&PrintBuffer>,
-) -> Result<Relocated> {
-    let mut relocator = Relocator { index, names, buffer, edits: Edits::default(), exports: BTreeMap::new() };
+) -> Relocated {
+    let mut relocator = Relocator { index, names, edition, buffer, edits: Edits::default(), exports: BTreeMap::new() };
     for (token, edit) in index.rewrites() {
         relocator.edits.record(token, edit.clone());
     }
@@ -46,7 +46,7 @@ pub fn relocate_all(
             match (reference, &node.kind) {
                 (Reference::Path(path, resolution), _) => relocator.path(path, resolution, &node.place),
                 (Reference::Macro(resolution), NodeKind::MacroCall(call)) => {
-                    relocator.macro_call(call, resolution, &node.place)?;
+                    relocator.macro_call(call, resolution, &node.place);
                 }
                 (Reference::Visibility(restriction), _) => relocator.visibility(restriction, &node.place),
                 (Reference::Rewrite(token, edit), _) => relocator.edits.record(token, edit.clone()),
@@ -54,12 +54,13 @@ pub fn relocate_all(
             }
         }
     }
-    Ok(Relocated { edits: relocator.edits, exports: relocator.exports })
+    Relocated { edits: relocator.edits, exports: relocator.exports }
 }
 
 struct Relocator<'a, 'g> {
     index: &'a Index<'g>,
     names: &'a ModuleNames,
+    edition: Edition,
     buffer: Option<&'a PrintBuffer>,
     edits: Edits,
     exports: BTreeMap<CrateId, Vec<String>>,
@@ -203,7 +204,7 @@ impl Relocator<'_, '_> {
         self.edits.respell(name, exported);
     }
 
-    fn macro_call(&mut self, call: &MacroCall, resolution: &Resolution, place: &Place) -> Result<()> {
+    fn macro_call(&mut self, call: &MacroCall, resolution: &Resolution, place: &Place) {
         let name = call.path.last();
         // The libraries follow the solution, whose own macros are then in textual scope.
         let is_hidden = place.krate != SOLUTION && self.index.crates()[&SOLUTION].trailing_macros.contains(name.name());
@@ -217,23 +218,16 @@ impl Relocator<'_, '_> {
         }
         for &(definition, _) in &call.arms {
             if let NodeKind::MacroRules(rules) = &self.index[definition].kind {
-                self.keep_matching(rules, call)?;
+                self.keep_matching(rules, call);
             }
         }
-        Ok(())
     }
 
     /// What `pat` and `expr` match grew in editions 2021 and 2024; the call must match as it did under Cargo.
-    fn keep_matching(&mut self, rules: &MacroRules, call: &MacroCall) -> Result<()> {
-        let edition = self.index.graph().edition();
+    fn keep_matching(&mut self, rules: &MacroRules, call: &MacroCall) {
         let choice = |edition: Edition| rules.choice(call.arguments.inner(), edition);
-        if rules.edition == edition || choice(rules.edition) == choice(edition) {
-            return Ok(());
-        }
-        if rules.edition > edition {
-            let reason = format!("edition {edition} would match this call of `{}!` differently", call.name());
-            let help = "set `edition = \"2024\"` in the solution's Cargo.toml";
-            return Err(self.index.sources().refusal(call.site(), &reason, help));
+        if rules.edition >= self.edition || choice(rules.edition) == choice(self.edition) {
+            return;
         }
         for arm in &rules.arms {
             arm.matcher.inner().walk(&mut |tokens| {
@@ -246,6 +240,5 @@ impl Relocator<'_, '_> {
                 }
             });
         }
-        Ok(())
     }
 }

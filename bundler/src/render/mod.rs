@@ -15,6 +15,7 @@ pub use draft::{Draft, Patch, Section};
 pub use header::{header, is_bundle, is_unedited_bundle, with_checksum};
 pub use room::too_large;
 
+use crate::edition::Edition;
 use crate::error::Result;
 use crate::index::Index;
 use crate::known::print_buffer;
@@ -24,6 +25,12 @@ use crate::resolve::{CrateId, SOLUTION};
 use crate::syntax::item::inner_attributes;
 use crate::syntax::{DocComments, TokenId, intern, lex};
 use writer::Writer;
+
+/// In edition 2021 such a file might compile, and do something else.
+const NEEDS_2024: &str = "
+// A library above needs edition 2024, and this line compiles in no other.
+const _: bool = if let 0 = 0 && true { true } else { false };
+";
 
 /// Which code keeps its comments and layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +66,9 @@ pub fn render(index: &Index<'_>, plan: &Plan, readable: Readable) -> Result<Draf
         sections[0].patch([Patch { start, end: start, text }]);
         trailer += &compact(&parts.module());
     }
-    Ok(Draft { header: String::new(), attributes: plan.attributes.clone(), sections, trailer })
+    let guard = if plan.edition > graph[SOLUTION].edition.max(Edition::E2021) { NEEDS_2024 } else { "" };
+    let (edition, attributes) = (plan.edition, plan.attributes.clone());
+    Ok(Draft { edition, header: String::new(), attributes, sections, trailer, guard })
 }
 
 /// Where the solution's inner attributes and the comments after them end. No item may stand before that.

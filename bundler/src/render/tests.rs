@@ -23,7 +23,7 @@ fn a_token_keeps_its_origin_when_the_text_is_patched() {
     let mut draft = Workspace::new("fn main() {}", "").draft(Readable::Solution);
     let main = draft.origin(draft.text().find("main").unwrap());
     let patch = |start, end, text: &str| Patch { start, end, text: text.into() };
-    draft.sections[0].patch([patch(0, 2, "pub fn"), patch(1, 3, "overlapping")]);
+    draft.sections[0].patch([patch(0, 2, "pub fn")]);
     assert_eq!(draft.sections[0].text, "pub fn main() {}\n");
     assert_eq!(draft.origin(draft.text().find("main").unwrap()), main);
     assert_ne!(draft.origin(draft.text().find("fn").unwrap()), main);

@@ -63,11 +63,6 @@ impl Index<CrateId> for Graph {
 }
 
 impl Graph {
-    /// The bundle's edition: the solution's, or the oldest that the judge offers.
-    pub fn edition(&self) -> Edition {
-        self[SOLUTION].edition.max(Edition::E2021)
-    }
-
     pub fn has_local_library(&self) -> bool {
         self[SOLUTION].deps.values().any(|&dep| self[dep].is_local())
     }

@@ -138,7 +138,8 @@ impl Lexer {
     fn doc_attribute(&mut self, attribute: &proc_macro2::Group, bytes: Range<usize>) -> Vec<Token> {
         let comment = self.token(TokenKind::Punct, bytes, true);
         let part = |kind: TokenKind, text: &'static str| Token { kind, text, before: "", ..comment.clone() };
-        let value = attribute.stream().into_iter().last().map_or("\"\"", |value| intern(&value.to_string()));
+        let value = attribute.stream().into_iter().last().map(|value| value.to_string()).unwrap_or_default();
+        let value = raw_string(&syn::parse_str::<syn::LitStr>(&value).map(|it| it.value()).unwrap_or_default());
         let tokens = vec![part(TokenKind::Ident, "doc"), part(TokenKind::Punct, "="), part(TokenKind::Literal, value)];
         let group = Some(Rc::new(Group { tokens, close: part(TokenKind::Punct, "]") }));
         let mut parts = vec![Token { text: "#", ..comment.clone() }];
@@ -148,4 +149,11 @@ impl Lexer {
         parts.push(Token { group, ..part(TokenKind::Group, "[") });
         parts
     }
+}
+
+/// With as few `#` as it takes, which is how rustc spells a doc comment for a macro to match.
+fn raw_string(text: &str) -> &'static str {
+    let hashes_after = |(quote, _): (usize, &str)| text[quote + 1..].bytes().take_while(|&byte| byte == b'#').count();
+    let hashes = "#".repeat(text.match_indices('"').map(hashes_after).max().map_or(0, |most| most + 1));
+    intern(&format!("r{hashes}\"{text}\"{hashes}"))
 }

@@ -3,8 +3,9 @@
 //!
 //! Everything here is a function of tokens alone, and knows nothing of crates or names.
 
+pub mod control;
 pub mod edition_2015;
-mod fragment;
+pub mod fragment;
 pub mod item;
 mod lexer;
 pub mod macro_rules;

@@ -118,42 +118,45 @@ impl Loader<'_, '_> {
         self.index.nodes[node].kind = NodeKind::MacroCall(Rc::new(call));
     }
 
-    /// A macro's `mod $name;` has no room for each module's file, so such a call gives way to its expansion, as if the
-    /// user had written that. `None` leaves the call as it is.
+    /// A macro's `mod $name;` has no room for each module's file, so such a call and its like give way to their
+    /// expansions, as if the user had written those. `None` leaves the call as it is.
     fn written_out(&mut self, node: NodeId, call: &MacroCall, expansion: &[Token]) -> Option<Vec<Token>> {
         let place = &self.index[node].place;
         let is_plain_call = place.position == Position::Items
             && self.index[node].presence == Presence::Always
             && !call.arguments.in_macro;
-        if !is_plain_call || !self.index.module_macros.contains(call.name()) {
+        if !is_plain_call || !self.index.macros_to_write_out.contains(call.name()) {
             return None;
         }
-        if !self.may_declare_file_module(expansion) || depends_on_hygiene(expansion) {
+        if !self.must_be_written_out(expansion, place.krate) || depends_on_hygiene(expansion) {
             return None;
         }
         let krate = place.krate;
-        let text = self.as_source(expansion, krate)?.spelled();
+        let text = self.as_source(expansion, krate, false)?.spelled();
         let tokens = self.index.sources.snippet(&text, call.site()).ok()?;
         Some(settle(self.index, krate, &tokens, Purpose::Source))
     }
 
-    /// The expansion with no `$crate` and no fragment, if `krate` can name the crates that it refers to.
-    fn as_source(&self, expansion: &[Token], krate: CrateId) -> Option<Vec<Token>> {
+    /// The expansion as it could be written, if `krate` can name the crates that it refers to.
+    fn as_source(&self, expansion: &[Token], krate: CrateId, in_definition: bool) -> Option<Vec<Token>> {
         let mut source = Vec::new();
-        for token in expansion {
+        for (at, token) in expansion.iter().enumerate() {
+            let in_definition = in_definition || expansion.before(at, 3) == "macro_rules";
             match token.kind {
                 TokenKind::DollarCrate if self.index.sources.krate(token.id) != krate => {
                     let owner = self.index.sources.krate(token.id);
                     let (name, _) = self.index.graph[krate].deps.iter().find(|(_, dep)| **dep == owner)?;
                     source.extend([Token::made_up("::"), Token::made_up(intern(name))]);
                 }
+                // Within a macro that the expansion defines, it must go on meaning this crate to every caller.
+                TokenKind::DollarCrate if in_definition => source.extend([Token::made_up("$"), token.clone()]),
                 TokenKind::Fragment if token.text.starts_with("expr") && token.inner().len() > 1 => {
                     source.push(Token::made_up("("));
-                    source.extend(self.as_source(token.inner(), krate)?);
+                    source.extend(self.as_source(token.inner(), krate, in_definition)?);
                     source.push(Token::made_up(")"));
                 }
                 TokenKind::Fragment | TokenKind::Group => {
-                    source.push(token.with_inner(self.as_source(token.inner(), krate)?));
+                    source.push(token.with_inner(self.as_source(token.inner(), krate, in_definition)?));
                 }
                 _ => source.push(token.clone()),
             }
@@ -224,6 +227,6 @@ fn depends_on_hygiene(expansion: &[Token]) -> bool {
             }
         }
     });
-    let has_variables = expansion.has(&|token| matches!(token.text, "fn" | "const" | "static"));
+    let has_variables = expansion.has(&|token| matches!(token.text, "fn" | "const" | "static" | "macro_rules"));
     has_variables && !from_macro.is_disjoint(&from_caller)
 }

@@ -3,6 +3,7 @@
 use super::Loader;
 use crate::index::node::{Namespaces, TextualScope, Visibility};
 use crate::index::{NodeId, NodeKind, Place, Span};
+use crate::resolve::{CrateId, SOLUTION};
 use crate::syntax::item::{Outline, attribute_list, attributes, is_boundary, outline};
 use crate::syntax::macro_rules::{MacroRules, repetition};
 use crate::syntax::{Token, TokenKind, Tokens, is_call};
@@ -20,8 +21,8 @@ impl Loader<'_, '_> {
         let definition = MacroRules::parse(&rules, self.index.sources.edition(keyword.id));
         for arm in &definition.arms {
             let child = self.add(NodeKind::MacroArm, &[], &self.index.inside(node));
-            if self.may_declare_file_module(arm.body.inner()) {
-                self.index.module_macros.insert(name.name());
+            if self.must_be_written_out(arm.body.inner(), place.krate) {
+                self.index.macros_to_write_out.insert(name.name());
             }
             // What a macro's arguments or another macro's body hold cannot be cut.
             if !keyword.in_macro {
@@ -42,14 +43,23 @@ impl Loader<'_, '_> {
         place.textual_scope = Some(Rc::new(TextualScope { definition: node, earlier: place.textual_scope.take() }));
     }
 
-    /// Whether the tokens hold `mod name;` or `mod $name;`, or call a macro that may make one.
-    pub(super) fn may_declare_file_module(&self, tokens: &[Token]) -> bool {
+    /// Whether a macro's body or expansion may make an item that one file has no way to share between calls, itself or
+    /// through another macro: a module with a file, a library's exported macro, or an import from the crate it is given.
+    pub(super) fn must_be_written_out(&self, tokens: &[Token], krate: CrateId) -> bool {
+        let is_given_crate = |name: &Token| {
+            let is_from_caller = name.site.is_none() && self.index.sources.krate(name.id) == krate;
+            is_from_caller && self.index.graph[krate].deps.contains_key(name.name())
+        };
         let mut is_found = false;
         tokens.walk(&mut |tokens| {
             is_found |= (0..tokens.len()).any(|at| match (tokens.at(at), tokens.at(at + 1)) {
                 ("mod", "$") => tokens.at(at + 3) == ";",
                 ("mod", _) => tokens.at(at + 2) == ";",
-                (name, "!") => self.index.module_macros.contains(name),
+                ("macro_export", _) => krate != SOLUTION,
+                ("use", "$") => tokens.at(at + 2) != "crate",
+                ("use", "::") => tokens.at(at + 2) == "$" || tokens.get(at + 2).is_some_and(is_given_crate),
+                ("use", _) => tokens.get(at + 1).is_some_and(is_given_crate),
+                (name, "!") => self.index.macros_to_write_out.contains(name),
                 _ => false,
             });
         });

@@ -83,9 +83,6 @@ impl Loader<'_, '_> {
             let is_needed = |attribute: &&[Token]| matches!(attribute[2].inner().at(0), "cfg" | "no_implicit_prelude");
             let mut tokens: Vec<Token> = own_attributes.iter().copied().filter(is_needed).flatten().cloned().collect();
             tokens.extend_from_slice(&file.inner()[3 * own_attributes.len()..]);
-            if let Some(code) = known::rand::addition(krate) {
-                tokens.extend(self.index.sources.snippet(code, file.id)?);
-            }
             file = file.with_inner(tokens);
             self.index.loaded(place.krate).files[0] = file.clone();
         }

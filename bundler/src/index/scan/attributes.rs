@@ -4,7 +4,8 @@ use super::{Reference, Scanner};
 use crate::edit::Edit;
 use crate::error::{Error, Result};
 use crate::index::{Namespace, NodeId, NodeKind};
-use crate::known::proconio::{self, Attribute};
+use crate::known::attributes::{self, Attribute, Holds};
+use crate::known::proconio;
 use crate::syntax::item::{ItemKind, attribute_list, outline};
 use crate::syntax::{Path, Token, TokenId, Tokens, are_written_together};
 
@@ -20,11 +21,12 @@ impl Scanner<'_, '_> {
         for (path, _) in names.filter_map(|name| Path::parse(name, 0)) {
             let Some(definition) = self.proc_macro(&path) else { continue };
             let node = &self.index[definition];
-            let known = proconio::attribute(&self.index.graph[node.place.krate], node.name.unwrap_or_default());
+            let known = attributes::attribute(&self.index.graph[node.place.krate], node.name.unwrap_or_default());
             let item = outline(tokens, 0).filter(|_| applied.len() == 1);
             let expanded = match (known, item.map(|item| (item.kind, &tokens[item.keyword + 1..item.end]))) {
-                (Some(Attribute::Fastout), Some((ItemKind::Function, [.., body]))) => {
-                    self.fastout(path.last(), body, cfg.as_deref())
+                (Some(Attribute::Inert), _) if applied.len() == 1 => Some(()),
+                (Some(Attribute::Fastout(holds)), Some((ItemKind::Function, [.., body]))) => {
+                    self.fastout(path.last(), body, cfg.as_deref(), holds)
                 }
                 (Some(Attribute::DeriveReadable), Some((ItemKind::Struct, definition))) if cfg.is_none() => {
                     self.derive_readable(definition)
@@ -59,7 +61,7 @@ impl Scanner<'_, '_> {
         }
     }
 
-    fn fastout(&mut self, name: &Token, body: &Token, cfg: Option<&str>) -> Option<()> {
+    fn fastout(&mut self, name: &Token, body: &Token, cfg: Option<&str>, holds: Holds) -> Option<()> {
         // A macro's other calls share its body, and may not have asked for the attribute.
         let is_shared = body.site.is_some() && name.site.is_none();
         if !body.is("{") || is_shared {
@@ -68,7 +70,7 @@ impl Scanner<'_, '_> {
         let [open, close] = proconio::fastout_braces(cfg);
         self.rewrite(body, Edit::Text(open));
         self.rewrite(body.close(), Edit::Text(close));
-        self.found.push(Reference::Fastout(name.id));
+        self.found.push(Reference::Fastout(name.id, holds));
         Some(())
     }
 
@@ -96,7 +98,7 @@ impl Scanner<'_, '_> {
         self.index.sources.refusal(
             used_at,
             &reason,
-            "write what it expands to by hand; only proconio's two are built in",
+            "write what it expands to by hand; only proconio's two and `#[snippet]` are built in",
         )
     }
 }

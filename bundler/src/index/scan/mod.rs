@@ -6,6 +6,7 @@ mod std_macros;
 use super::{Index, MacroCall, Namespace, NodeId, NodeKind, Place, Presence, Resolution, Start, cfg};
 use crate::edit::Edit;
 use crate::error::Result;
+use crate::known::attributes::Holds;
 use crate::known::std_library;
 use crate::syntax::item::{ItemKind, attributed_end, is_boundary, outline, skip_attributes, skip_visibility};
 use crate::syntax::{Path, Token, TokenId, TokenKind, Tokens, Usage};
@@ -29,7 +30,7 @@ pub enum Reference {
     /// The arguments of `stringify!`, whose spacing the program can see.
     Stringified(Token),
     /// The name in a `#[fastout]`. The node's code is rewritten to call the macro that stands for that.
-    Fastout(TokenId),
+    Fastout(TokenId, Holds),
     /// The name of a `cfg!`, and its value on the judge.
     Cfg(Token, bool),
 }

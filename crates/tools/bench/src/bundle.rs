@@ -1,4 +1,4 @@
-//! The bundler: its time beside rustc's, and how its time and memory grow with a library's size.
+//! The bundler: its time beside rustc's, how fast its files print, and how its time and memory grow with a library's size.
 
 use std::fmt::Write;
 use std::fs;
@@ -10,7 +10,7 @@ use cfkit_tests::{Scratch, checkout, run};
 use crate::measure::{cfkit, median, medians, time};
 use crate::table::{self, megabytes, milliseconds, ratio};
 
-/// Bundling after an edit beside `rustc -O`, and with libraries of up to twenty times the size of itertools (needs GNU time)
+/// Bundling after an edit beside `rustc -O`, printing, and with libraries of up to twenty times the size of itertools (needs GNU time)
 #[derive(clap::Args)]
 pub struct Args {
     /// How many times to take each timing
@@ -28,6 +28,13 @@ pub fn main(Args { rounds }: Args) {
     let rows = ["size-rational64", "size-indexmap"].map(|case| dropping_bodies(case, rounds));
     println!();
     table::print(["Needs bodies dropped", "Bundle after an edit", "With nothing cached", "`rustc -O`"], &rows);
+
+    let [bundled, buffered, plain] = printing(rounds);
+    let row = |name: &str, time| [name.to_owned(), milliseconds(time), ratio(time, buffered)];
+    let rows =
+        [row("`println!`, bundled", bundled), row("`BufWriter`", buffered), row("`println!`, as written", plain)];
+    println!();
+    table::print(["200,000 lines", "Time", "Beside `BufWriter`"], &rows);
 
     let itertools = scratch.source_of("itertools");
     let rows = [1, 2, 5, 10, 20].map(|copies| growth(&itertools, copies, rounds));
@@ -61,6 +68,27 @@ fn dropping_bodies(case: &str, rounds: u16) -> [String; 4] {
     let [again, first, rustc] = timings(&workspace(case), rounds);
     let beside_rustc = |time| format!("{} ({})", milliseconds(time), ratio(time, rustc));
     [case.to_owned(), beside_rustc(again), beside_rustc(first), milliseconds(rustc)]
+}
+
+/// Printing to a file with `println!` in a bundle, with a `BufWriter`, and with std's own `println!`.
+fn printing(rounds: u16) -> [Duration; 3] {
+    let plain = "fn main() { for i in 0..200_000u64 { println!(\"{}\", i * i) } }";
+    let buffered = "use std::io::*; fn main() { let mut out = BufWriter::new(stdout().lock()); \
+                    for i in 0..200_000u64 { writeln!(out, \"{}\", i * i).unwrap() } }";
+    let scratch = Scratch::for_bundling(&format!("-- crates\nsol 2024\n-- sol/src/main.rs\n{plain}\n"));
+    let bundled = run(scratch.command(cfkit()).args(["bundle", "-o", "-"])).exits(0).stdout;
+    let programs = [("bundled", bundled.as_str()), ("buffered", buffered), ("plain", plain)].map(|(name, source)| {
+        let compiled = scratch.compile(source, Some("2024"), &["-O"]);
+        let program = compiled.with_file_name(name).with_extension(std::env::consts::EXE_EXTENSION);
+        fs::rename(compiled, &program).unwrap();
+        program
+    });
+    medians(rounds.into(), || {
+        programs.each_ref().map(|program| {
+            let output = fs::File::create(scratch.path("output")).unwrap();
+            time(|| assert!(scratch.command(program).stdout(output).status().unwrap().success()))
+        })
+    })
 }
 
 /// One library holds every copy, and the solution uses each. `true` stands in for rustc, to leave only our own work.

@@ -2,9 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use cfkit_infer::guess;
@@ -12,6 +10,8 @@ use cfkit_spec::{Small, Spec};
 
 use crate::table::{self, milliseconds};
 
+/// A header, and then a problem's id, label, spec and note on each line.
+const TRUE_SPECS: &str = include_str!("../data/statement-specs.tsv");
 const INPUTS: u64 = 20;
 /// Of the inputs, at least this many must differ from every sample and from each other.
 const LEAST_NEW: usize = 5;
@@ -19,8 +19,7 @@ const LEAST_NEW: usize = 5;
 /// Guessed specs, against the true ones
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder for each problem, with its samples as `*.in` and its true `spec.txt`. What the spec cannot say is in
-    /// `guarantee.py`, which reads an input and fails if it is invalid. A problem with no spec counts as a failure
+    /// For each problem of `data/statement-specs.tsv`, a folder that is named by its id and has its samples as `*.in`
     problems: PathBuf,
     /// Also print each problem's guess and outcome
     #[arg(long)]
@@ -30,14 +29,16 @@ pub struct Args {
 #[derive(Clone, Copy, PartialEq)]
 enum Outcome {
     Valid,
+    Unchecked,
     Invalid,
     Copies,
     NoGuess,
     Unverifiable,
 }
 
-const OUTCOMES: [(Outcome, &str); 5] = [
+const OUTCOMES: [(Outcome, &str); 6] = [
     (Outcome::Valid, "Every input is valid"),
+    (Outcome::Unchecked, "Valid, but for a guarantee that is not checked"),
     (Outcome::Invalid, "Some input is invalid"),
     (Outcome::Copies, "Too few inputs are new"),
     (Outcome::NoGuess, "No guess"),
@@ -46,19 +47,24 @@ const OUTCOMES: [(Outcome, &str); 5] = [
 
 pub fn main(Args { problems, each }: Args) {
     let (mut outcomes, mut times) = (Vec::new(), Vec::new());
-    for folder in entries(&problems).iter().filter(|entry| entry.is_dir()) {
-        let files = entries(folder).into_iter().filter(|file| file.extension().is_some_and(|it| it == "in"));
+    for row in TRUE_SPECS.lines().skip(1) {
+        let [id, label, truth, _] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("a bad row: {row}") };
+        let files =
+            entries(&problems.join(id)).into_iter().filter(|file| file.extension().is_some_and(|it| it == "in"));
         let samples: Vec<_> = files.map(|file| fs::read(file).expect("a sample can be read")).collect();
+        assert!(!samples.is_empty(), "{id} has no samples");
         let started = Instant::now();
         let guessed = guess(&samples.iter().map(Vec::as_slice).collect::<Vec<_>>());
         times.push(started.elapsed());
-        let (outcome, reason) = judge(folder, &samples, guessed.as_deref());
+        let (outcome, reason) = match (label, judge(id, truth, &samples, guessed.as_deref())) {
+            ("partial", (Outcome::Valid, reason)) => (Outcome::Unchecked, reason),
+            (_, judged) => judged,
+        };
         if each {
-            println!("{}: {}\n    {reason}", folder.display(), guessed.unwrap_or_default().trim().replace('\n', "; "));
+            println!("{id}: {}\n    {reason}", guessed.unwrap_or_default().trim().replace('\n', "; "));
         }
         outcomes.push(outcome);
     }
-    assert!(!outcomes.is_empty(), "{} has no folders of problems", problems.display());
 
     let rows = OUTCOMES.map(|(outcome, name)| {
         let count = outcomes.iter().filter(|&&it| it == outcome).count();
@@ -70,17 +76,20 @@ pub fn main(Args { problems, each }: Args) {
     println!("\nA guess takes {} at the median, and {} at most.", milliseconds(median), milliseconds(most));
 }
 
-fn judge(folder: &Path, samples: &[Vec<u8>], guessed: Option<&str>) -> (Outcome, String) {
-    let Some(truth) = Truth::read(folder) else { return (Outcome::Unverifiable, "no true spec".to_owned()) };
+fn judge(id: &str, truth: &str, samples: &[Vec<u8>], guessed: Option<&str>) -> (Outcome, String) {
+    if truth.is_empty() {
+        return (Outcome::Unverifiable, "no true spec".to_owned());
+    }
+    let truth = Spec::parse(truth).unwrap_or_else(|error| panic!("{id}: {error}"));
     for sample in samples {
-        truth.check(sample).unwrap_or_else(|reason| panic!("{} refuses its own sample: {reason}", folder.display()));
+        truth.check(sample).unwrap_or_else(|reason| panic!("{id} refuses its own sample: {reason}"));
     }
     let Some(guessed) = guessed else { return (Outcome::NoGuess, "no guess".to_owned()) };
     let guessed = Spec::parse(guessed).expect("a guess is a spec");
     let mut new = BTreeSet::new();
     for seed in 0..INPUTS {
         let input = guessed.small(Small::new(seed)).map_err(|refusal| refusal.to_string());
-        match input.and_then(|input| truth.check(&input).map(|()| input)) {
+        match input.and_then(|input| truth.check(&input).map(|()| input).map_err(|invalid| invalid.to_string())) {
             Ok(input) => new.insert(tokens(&input)),
             Err(reason) => return (Outcome::Invalid, format!("seed {seed}: {reason}")),
         };
@@ -90,31 +99,6 @@ fn judge(folder: &Path, samples: &[Vec<u8>], guessed: Option<&str>) -> (Outcome,
     }
     let outcome = if new.len() >= LEAST_NEW { Outcome::Valid } else { Outcome::Copies };
     (outcome, format!("valid, with {} new inputs", new.len()))
-}
-
-/// What the statement allows.
-struct Truth {
-    spec: Spec,
-    guarantee: Option<PathBuf>,
-}
-
-impl Truth {
-    fn read(folder: &Path) -> Option<Self> {
-        let text = fs::read_to_string(folder.join("spec.txt")).ok()?;
-        let spec = Spec::parse(&text).unwrap_or_else(|error| panic!("{}: {error}", folder.display()));
-        Some(Self { spec, guarantee: Some(folder.join("guarantee.py")).filter(|file| file.exists()) })
-    }
-
-    fn check(&self, input: &[u8]) -> Result<(), String> {
-        self.spec.check(input).map_err(|invalid| invalid.to_string())?;
-        let Some(guarantee) = &self.guarantee else { return Ok(()) };
-        let mut python = Command::new("python3");
-        let mut child =
-            python.arg(guarantee).stdin(Stdio::piped()).stderr(Stdio::null()).spawn().expect("python3 starts");
-        child.stdin.take().expect("the input is piped").write_all(input).expect("guarantee.py reads the input");
-        let holds = child.wait().expect("python3 ends").success();
-        if holds { Ok(()) } else { Err("it breaks a guarantee".to_owned()) }
-    }
 }
 
 fn entries(folder: &Path) -> BTreeSet<PathBuf> {

@@ -4,8 +4,10 @@ mod bundle;
 mod guess;
 mod measure;
 mod spec;
+mod statements;
 mod stress;
 mod submission;
+mod submit;
 mod table;
 mod workspace;
 
@@ -16,7 +18,9 @@ use clap::Parser;
 enum Benchmark {
     Submission(submission::Args),
     Bundle(bundle::Args),
+    Submit(submit::Args),
     Guess(guess::Args),
+    Statements(statements::Args),
     Workspace(workspace::Args),
     /// The stress tester: its speed, the bugs that it finds, and its memory
     #[command(subcommand)]
@@ -30,7 +34,9 @@ fn main() {
     match Benchmark::parse() {
         Benchmark::Submission(args) => submission::main(args),
         Benchmark::Bundle(args) => bundle::main(args),
+        Benchmark::Submit(args) => submit::main(args),
         Benchmark::Guess(args) => guess::main(args),
+        Benchmark::Statements(args) => statements::main(args),
         Benchmark::Workspace(args) => workspace::main(args),
         Benchmark::Stress(part) => stress::main(part),
         Benchmark::Spec(part) => spec::main(part),

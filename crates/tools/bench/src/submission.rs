@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use cfkit_judge::{Judge, Sample};
+use cfkit_judge::{Judge, Program};
+use cfkit_project::{Choice, Sample};
 use cfkit_tests::{Scratch, cargo, checkout, run};
 
 use crate::measure::{cfkit, median};
@@ -36,9 +37,12 @@ pub fn main(args: Args) {
     };
 
     let programs: Vec<&PathBuf> = std::iter::once(&source).chain(&args.others).collect();
+    let problem = Choice::default().resolve(&folder).unwrap().problems.remove(0).1.unwrap();
     let judge = |(index, program): (usize, &&PathBuf)| {
         let executable = executable(program, scratch.path(format!("{index}{}", std::env::consts::EXE_SUFFIX)));
-        Judge::new(&folder, &executable, scratch.root()).unwrap_or_else(|error| panic!("{error}"))
+        problem
+            .judge(Program::of_executable(&std::path::absolute(executable).unwrap()))
+            .unwrap_or_else(|error| panic!("{error}"))
     };
     let judges: Vec<Judge> = programs.iter().enumerate().map(judge).collect();
     let answer = judges[0].run(&input, None).unwrap().output;

@@ -4,25 +4,26 @@
 //! values suggest. A guess errs on the narrow side, since an invalid input costs the user a false alarm. But it drops a
 //! regularity that chance explains well, since each one that it keeps hides some bugs.
 
-mod doubt;
+mod bounds;
+mod conditions;
+mod cost;
 mod edges;
+mod empty_lines;
 mod formula;
 mod layout;
 mod names;
 mod numbers;
 mod order;
-mod rows;
+mod outline;
 mod samples;
 mod search;
 mod table;
 mod text;
-mod vocabulary;
 mod words;
 
 use self::samples::Samples;
 use self::search::Layout;
 use self::table::Table;
-use self::text::Conditions;
 use cfkit_spec::{Small, Spec};
 
 /// How many inputs a guess must be able to give.
@@ -38,11 +39,9 @@ pub fn guess(samples: &[&[u8]]) -> Option<String> {
     let split = Samples::split(samples)?;
     let Layout { steps, rows, .. } = search::simplest_layout(&split)?;
     let mut table = Table::new(&split, &steps, &rows);
-    let outline = rows::outline(&mut table, &steps, samples.len())?;
-    let names = names::choose(&table, &outline);
-    // A condition may fail on an empty array, which the table does not hold, or leave too few inputs.
-    let write = |conditions| text::write(&table, &outline, &names, conditions);
-    [Conditions::Kept, Conditions::LeftOut].into_iter().map(write).find(|text| is_usable(text, samples))
+    let outline = outline::of(&mut table, &steps, &empty_lines::before_steps(&steps, &rows, &split))?;
+    names::give(&mut table, &outline.parts, &mut Vec::new());
+    Some(text::write(&table, &outline)).filter(|text| is_usable(text, samples))
 }
 
 /// Whether the spec accepts the samples, and gives something other than them.

@@ -1,7 +1,8 @@
 //! Reading the problems on a Codeforces page.
 //!
 //! [`html`] parses the page within limits, and [`page`] finds each problem's header and samples. [`markup`] turns its
-//! text into [`sentence`]s, in which a formula looks the same however the page wrote it.
+//! text into [`sentence`]s, in which a formula looks the same however the page wrote it. [`judging`] and
+//! [`input`] read those by plain rules.
 
 /// A regular expression that is compiled once. See [`sentence::compile`] for its short forms.
 macro_rules! pattern {
@@ -13,6 +14,7 @@ macro_rules! pattern {
 }
 
 mod html;
+mod input;
 mod judging;
 mod markup;
 mod math;
@@ -94,13 +96,14 @@ fn read_problem(problem: Found, contest: Option<&str>) -> Result<Statement, Page
     let sections = Sections::read(problem.element);
     let samples = page::samples(&problem)?;
     let judging = Judging::read(&sections);
+    let has_plain_input = sections.is_english() && !judging.interactive && !judging.run_twice;
     Ok(Statement {
         url: contest.map(|contest| format!("{contest}/problem/{}", problem.index)),
         time_limit_ms: page::time_limit_ms(&problem),
         memory_limit_mb: page::memory_limit_mb(&problem),
         input_file: page::file_name(&problem, "input-file")?,
         output_file: page::file_name(&problem, "output-file")?,
-        spec: None,
+        spec: has_plain_input.then(|| input::spec(&sections, &samples)).flatten(),
         is_english: sections.is_english(),
         index: problem.index,
         title: problem.title,

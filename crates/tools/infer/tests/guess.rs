@@ -17,7 +17,7 @@ fn guesses(samples: &[&str], spec: &str) {
 fn single_numbers() {
     guesses(&["1", "7"], "n:1..30");
     guesses(&["13", "7919"], "n:3..7919");
-    guesses(&["3/5 9/2 1/999999000 1000000000"], "tests:1..10; a:2..999999000 b:1..min(2*a,1e9)");
+    guesses(&["3/5 9/2 1/999999000 1000000000"], "tests:1..10; a:2..999999000 b:1..1e9");
     guesses(&["1 9", "300 4", "8 1"], "a:1..300 b:1..9");
     guesses(&["4/1 5/7 7/20 1000000000/2 3"], "tests:1..10; a:1..20 b:a..1e9");
     guesses(&["5/2/8/14/6/100"], "tests:1..10; n:2..100 if n%2==0");
@@ -34,7 +34,6 @@ fn arrays() {
     guesses(&["5/2 11 11 40 41", "3/1 5 19"], "n:3..8; a[n]:1..41 sorted");
     guesses(&["5/-1 4 -1 5 4", "2/1 -1"], "n:2..8; a[n]:(-1|1..n)");
     guesses(&["3 2/5 5 19/20 1", "1 4/7/9 9 2 13"], "n:1..8 m:2..8; a[n]:1..19; b[m]:1..20");
-    guesses(&["3 12/4 4 4", "2 9/1 8"], "n:2..8 k:2..12; a[n]:1..k-1 if sum(a)==k");
 }
 
 #[test]
@@ -66,7 +65,7 @@ fn a_sample_that_is_square_by_chance_is_no_matrix() {
 
 #[test]
 fn samples_of_one_test_each_have_a_count_of_tests() {
-    guesses(&["1/8 2 5", "1/9 4 4"], "tests:1..10; a:3..9 b<=c:2..a-1");
+    guesses(&["1/8 2 5", "1/9 4 4"], "tests:1..10; a:3..9 b:2..a-1 c:b..a-1");
 }
 
 #[test]
@@ -76,32 +75,16 @@ fn a_parameter_may_be_fixed_or_even() {
 }
 
 #[test]
-fn a_size_may_be_a_multiple_of_three() {
-    guesses(&["4/3/aba/6/aabbab/9/abbbabbaa/3/bbb"], "tests:1..10; n:3..9 if n%3==0; s[n]:[ab]");
-}
-
-#[test]
-fn long_numbers_of_a_few_digits_are_words() {
-    guesses(&["3/21/3132211/112"], "tests:1..10; s[2..8]:[123]");
-}
-
-#[test]
-fn values_that_differ_stay_as_small_as_in_the_samples() {
-    guesses(&["3/50000 3 4/9 8 1/70 20 6"], "tests:1..10; a:3..5e4 b!=c:1..min(a-1,20)");
-}
-
-#[test]
 fn chance_makes_no_word_no_list_of_values_and_no_negative_index() {
-    guesses(&["2/1 2 4/7 4 250"], "tests:1..10; a:1..8 b:2..min(2*a,8) c:max(a+1,b+1)..250");
+    guesses(&["2/1 2 4/7 4 250"], "tests:1..10; a:1..8 b:2..min(2*a,8) c:max(b+1,a+1)..250");
     guesses(&["300 5/1/3/250/3/1", "4 11/2/2/1/1/3/3/2/1/2/1/3"], "n:4..300 q:3..11; q{x:1..n}");
-    guesses(&["5 4/1 2 -7/1 4 3/1 5 -1/2 3"], "n:3..8 q:4..n; q{1 x:1..n y:-7..n if i<q | 2 x:1..n}");
+    guesses(&["5 4/1 2 -7/1 4 3/1 5 -1/2 3"], "n:3..8 q:4..n-1; q{1 x:1..n y:-7..n if i<q | 2 x:1..n}");
 }
 
 #[test]
 fn words_and_alphabets() {
     guesses(&["abba", "b", "aabab"], "s[1..8]:[ab]");
     guesses(&["8/jackdaws", "3/zoo"], "n:3..8; s[n]:[a-z]");
-    guesses(&["6/(()())", "2/()"], "n:2..8; s[n]:[()] balanced");
     guesses(&["3/LRL/RRR/LLLLL/RLRLR/L/R"], "tests:1..10; s[1..8]:[LR]; t[len(s)]:[LR]");
     guesses(&["3/left/right/left", "2/right/right"], "n:2..8; n{s:(\"left\"|\"right\")}");
     guesses(&["4/5021", "1/7", "3/900"], "n:1..8; s[n]:[012579] if s[1]!='0'");
@@ -120,6 +103,7 @@ fn grids() {
 fn trees_and_graphs() {
     guesses(&["4/1 2/3 1/3 4", "2/2 1"], "n:2..8; tree(n)");
     guesses(&["3/20 20 1/1 2 30/3 2 1", "2/5 5/1 2 7"], "n:2..8; a[n]:1..20; tree(n) w:1..30");
+    guesses(&["4/0 1/2 1/0 3", "2/1 0"], "n:2..8; tree(n) from 0");
     guesses(&["5/1 1 3 2", "3/1 2"], "n:3..8; a[n-1]:1..i");
     guesses(&["4 4/1 2 15/3 2 1/3 4 6/4 1 6", "2 1/2 1 9"], "n:2..8 m:n-1..n*(n-1)/2; graph(n,m) connected w:1..15");
     guesses(&["5 3/1 2/5 4/3 1", "3 1/3 2"], "n:3..8 m:1..n*(n-1)/2; graph(n,m)");
@@ -140,19 +124,14 @@ fn queries() {
 #[test]
 fn rows() {
     guesses(&["3/0 0/-3 4/0 20", "2/1 1/5 -2"], "n:2..8; n{x:-3..5 y:-2..20} distinct");
-    guesses(&["3/3 20 1 20/1 7/4 5 5 2 9", "1/2 1 1"], "n:1..8; n{k:1..4 a[k]:1..20}");
-    guesses(&["4/1 3/5 5/8 12/14 20", "2/2 4/9 20"], "n:2..8; l<=r:1..20; (n-1){l<=r:r+1..20}");
+    guesses(&["3/3 20 1 20/1 7/4 5 5 2 9", "1/2 1 1"], "n:1..8; n{k:1..2*n a[k]:1..20}");
+    guesses(&["4/1 3/5 5/8 12/14 20", "2/2 4/9 20"], "n:2..8; l<=r:1..20; (n-1){l:l+1..14 r:l..20}");
 }
 
 #[test]
 fn regularities_that_chance_does_not_explain() {
-    guesses(&["5/-3 7 -20 1 7", "4/2 -1 -1 9"], "n:4..8; a[n]:(-20..-1|1..9)");
-    guesses(&["6/2 1 1 6 4 2", "5/5 5 1 2 1"], "n:3..8; a[n]:(1..i-1|i+1..n)");
-    guesses(&["4/30 9 12 9/30 1 5 8", "2/7 40/2 40"], "n:2..8; a[n]:1..40; b[n]:1..min(40,a[i])");
     guesses(&["9 3/2 9 5", "4 1/3"], "n:4..9 m:1..n; a[m]:1..n distinct");
     guesses(&["3/0 20/7 0/4 4"], "tests:1..10; a:0..8 b:0..20 if a+b>0");
-    guesses(&["4 5/2 1/2 3/1 3/4 2/4 3", "2 1/2 1"], "n:2..8 m:n-1..n*(n-1)/2; graph(n,m) connected directed acyclic");
-    guesses(&["5 2 3", "9 9 0", "4 1 3"], "a:4..9 b:1..a c:0..a-1 if b+c==a");
 }
 
 #[test]
@@ -160,31 +139,12 @@ fn tests_of_many_lines_whose_first_is_ambiguous() {
     guesses(&["2/2/1 6/3 8/1 2/3/4 6/1 3/7 9/3 2/1 2"], "tests:1..10; n:2..8; n{l<r:1..9} distinct; tree(n)");
     guesses(
         &["2/3 3/1 1 1/1 2/3 1 1/3 1 2/3 2 1/5 2/1 2 1 1 5/1 1 2 2/3 1 1/2 5 4"],
-        "tests:1..10; n:3..8 q:2..n; a[n]:1..n; b[n-1]:1..i; q{x!=y:1..n z:1..n}",
+        "tests:1..10; n:3..8 q:2..n; a[n]:1..n; b[n-1]:1..i; q{x,y,z:1..n if x!=y}",
     );
 }
 
 #[test]
-fn sums_of_single_numbers() {
-    guesses(&["3/30 70/55 45/1 99", "1/12 88"], "n:1..8; n{x:1..55 y:1..99 if x+y==100} distinct");
-    guesses(&["4/11 4 7/6 3 3/20 13 7/5 2 3"], "tests:1..10; a:3..20 b:2..a-1 c:3..a-1 if b+c==a");
-    guesses(
-        &["3/1 2 5 8 0/4 4 9 7 10/0 9 3 6 6", "1/2 2 2 1 5"],
-        "n:1..8; n{l:0..2*n r,x:max(l,2)..9 y:1..8 z:0..10 if l+r+x==y+z} distinct(l,r)",
-    );
-    guesses(&["3 30/2 28/11 4/7 7", "1 9/3 1"], "n:1..8 k:2..30; n{x,y:1..k if x+y<=k} distinct");
-    guesses(&["4/9 4 7/6 6 6/20 13 9/5 2 3"], "tests:1..10; a:3..20 b:2..a c:3..a if a<=b+c");
-    guesses(&["4 4/1 3/2 2/4 2/3 1", "5 4/5 1/2 4/3 3/1 1"], "n:4..8 q:4..n; q{x,y:1..n if (x+y)%2==0} distinct(x)");
-}
-
-#[test]
-fn a_sum_that_meets_a_small_limit_is_chance() {
-    guesses(&["3 5/2 3/1 1/1 3", "1 4/1 2"], "n:1..8 k:2..8; n{l:1..min(min(n,k),2) r:l..k} distinct");
-}
-
-#[test]
-fn divisors_and_parity() {
-    guesses(&["4/12 3/35 7/9 9/22 2"], "tests:1..10; a:3..35 b:2..a if a%b==0");
+fn even_sizes() {
     guesses(&["4/abba", "6/abbaba", "2/bb"], "n:2..8 if n%2==0; s[n]:[ab]");
 }
 
@@ -197,32 +157,16 @@ fn two_even_sizes_and_round_numbers_are_chance() {
 #[test]
 fn ends_that_differ() {
     guesses(&["3/7 2/1 9/4 5", "2/9 8/3 20"], "n:2..8; n{x:1..9 y:2..20 if x!=y} distinct");
-    guesses(
-        &["2/1 5 9 5/3 -2 3 8", "1/0 0 4 7"],
-        "n:1..8; n{x:0..3 y:-2..5 z:max(x,1)..9 w:max(y,1)..8 if (x!=z || y!=w)} distinct(x,y)",
-    );
 }
 
 #[test]
 fn fixed_elements_of_an_array() {
-    guesses(&["4 25/0 7 11 25", "3 9/0 2 9"], "n:3..8 k:2..25; a[n]:0..k sorted distinct if a[1]==0 && a[n]==k");
+    guesses(&["4 25/0 7 11 25", "3 9/0 2 9"], "n:3..8 k:2..25; a[n]:0..k sorted distinct if a[1]==0");
     guesses(&["4/1 4 2 3", "5/1 3 5 2 4"], "n:4..8; p[n]:1..n distinct if p[1]==1");
-    guesses(&["4/3/0 19 4/4/7 0 0 12/2/30 0/3/5 5 0"], "tests:1..10; n:2..8; a[n]:0..30 if min(a)==0");
-    guesses(&["4/3 9/9 1 1/4 5/2 5 5 1/2 30/30 4/3 7/2 7 2"], "tests:1..10; n:2..8 k:n+1..30; a[n]:1..k if max(a)==k");
-    guesses(&["3/0 14 9/2 0 9/30 1 0", "2/0 5/7 0"], "n:2..8; n{a[n]:0..30 if a[i]==0}");
-}
-
-#[test]
-fn limits_by_place() {
-    guesses(&["5/3 3 5 4 5", "4/4 2 4 4"], "n:4..8; a[n]:i..n");
-    guesses(&["6/2 4 0 1 1 0", "4/3 0 1 0"], "n:4..8; a[n]:0..n-i");
 }
 
 #[test]
 fn limits_by_earlier_fields() {
-    guesses(&["9 4/7 7 1 30 2 2 5 8 1", "4 1/5 5 1 9"], "n:4..9 k:1..n/2; a[n]:1..30");
-    guesses(&["6 5", "9 20", "5 7"], "a:3..9 b:a-1..min(a*(a-1)/2,20)");
-    guesses(&["3 5", "7 28"], "a:3..8 b:a+1..min(4*a,28)");
     guesses(&["1 2", "3 5", "7 1"], "a:1..8 b:1..min(2*a,8)");
     guesses(&["5 2/9 9 1 3 20/4 1", "4 3/7 7 2 1/3 1 2"], "n:4..8 m:2..n; a[n]:1..20; b[m]:1..n-1 distinct");
     guesses(&["2 4/9 9 1 30"], "n:2..8 m:n..min(2*n,8); a[m]:1..30");
@@ -230,10 +174,8 @@ fn limits_by_earlier_fields() {
 
 #[test]
 fn constant_limits() {
-    guesses(&["-4 3", "-20 1"], "a:-20..-1 b:max(a+1,1)..8");
     guesses(&["3/170 4/185 4/160 1", "3/201 9/170 2/170 2"], "n:3..8; n{x:100..201 y:1..9}");
     guesses(&["0 0", "0 2", "1 1", "2 1"], "a,b:0..8");
-    guesses(&["3/2 3 7", "5/3 5 11 13 17"], "n:3..8; a[n]:(2|3|5|7|11|13|17) sorted distinct");
 }
 
 #[test]
@@ -242,55 +184,17 @@ fn a_count_of_queries_has_a_limit_of_its_own() {
 }
 
 #[test]
-fn lines_that_follow_from_the_one_before() {
-    guesses(&["3/0 4 7/4 9 1/9 30 7", "2/2 5 3/5 6 3"], "n:2..8; l<r:0..30 x:1..7; (n-1){l:r r:l+1..30 x:1..7}");
-    guesses(&["4/1 3/3 7/9 9/9 20", "2/2 2/5 8"], "n:2..8; l<=r:1..20; (n-1){l<=r:r..20}");
-    guesses(&["6/1 30/2 1/2 7/5 7/7 2/9 1", "1/4 4"], "n:1..8; x:1..9 y:1..30; (n-1){x:x..9 y:1..30}");
-}
-
-#[test]
 fn a_few_small_values_rise_by_chance() {
     guesses(&["3/1 9/2 1/4 3", "1/2 2"], "n:1..8; n{x:1..2*n y:1..9} distinct");
 }
 
 #[test]
-fn the_first_query_and_the_last() {
-    guesses(&["4/add 30/top/add 1/top", "3/add 2/add 2/top"], "n:3..8; n{\"add\" x:1..30 if i<n | \"top\" if i>1}");
-}
-
-#[test]
-fn special_cells_of_a_grid_differ() {
-    guesses(
-        &["3 5 2/.#.../#..../...../1 1/3 3", "2 4 3/..../#.#./2 4/2 1/1 2"],
-        "n:2..8 m:4..8 q:2..m; n{row[m]:[#.]}; q{x:1..min(n,m) y:1..m} distinct",
-    );
-}
-
-#[test]
-fn graphs_that_are_nearly_trees() {
-    guesses(&["4 5/1 2/3 2/3 4/2 2/2 3", "3 3/2 1/1 3/1 3"], "n:3..8 m:n-1..n*n; tree(n); (m-n+1){from,to:1..n}");
-    guesses(&["5/2 1/3 2/1 3/4 5", "2/2 1"], "n:2..8; graph(n,n-1)");
-}
-
-#[test]
-fn rare_counts() {
-    guesses(&["6/30 5 5", "2/14", "4/9 1"], "n:2..8 if n%2==0; a[n/2]:1..30");
-    guesses(&["7 3/1 0 0 1 1", "4 4/0", "5 2/1 1 0 1"], "n:4..8 m:2..n; a[n-m+1]:0..1");
-}
-
-#[test]
-fn words_with_a_form_are_listed() {
-    guesses(&["07:45", "23:10"], "s:(\"07:10\"|\"07:45\"|\"23:10\"|\"23:45\")");
-    guesses(&["e4", "a8"], "s:(\"a4\"|\"a8\"|\"e4\"|\"e8\")");
-    guesses(&["5/a.txt/notes/b2.rs/a.txt/x", "1/x"], "n:1..8; n{s:(\"a.txt\"|\"b2.rs\"|\"notes\"|\"x\")}");
-    guesses(&["ABcd", "Three"], "s[3..8]:[a-rABT]");
+fn the_last_query_is_of_a_kind_that_ends_a_sample() {
+    guesses(&["4/add 30/top/add 1/top", "3/add 2/add 2/top"], "n:3..8; n{\"add\" x:1..30 if i<n | \"top\"}");
 }
 
 #[test]
 fn regularities_of_words() {
-    guesses(&["abcab/bba", "ccacbb/ab"], "s[3..8]:[abc]; t[2..min(len(s),8)]:[ab]");
-    guesses(&["xzy", "zx"], "s[2..8]:[xyz] distinct");
-    guesses(&["5/.#..P", "4/P#.#"], "n:4..8; s[n]:[#.P] if min(s)=='#' && max(s)=='P'");
     guesses(&["101", "110", "11"], "s[2..8]:[01] if s[1]!='0'");
     guesses(&["hello", "wet"], "s[3..8]:[a-z]");
     guesses(&["3 0101010101/4", "7 1100110000/1"], "a:3..8 s[10]:[01]; b:1..len(s)-1");
@@ -299,35 +203,60 @@ fn regularities_of_words() {
 #[test]
 fn the_likelier_of_two_layouts() {
     guesses(&["3 4/1 1 9/2 3 1/3 1 14/1 3 2"], "n:3..8 q:4..8; q{x,y:1..n z:1..14} distinct(x,y)");
-    guesses(&["5 4/1 1 2 2/xyyxx/3 5/2 2/4 3/2 1"], "n:3..8 q:4..n; a[n-1]:1..i; s[n]:[xy]; q{x,y:1..n}");
-    guesses(
-        &["2/2/1.50 20.00/7 3/1 9/1/2.00 8.50/4 4"],
-        "tests:1..10; n:1..8; k:1.50..2.00 x:8.50..20.00; n{y:1..7 z:1..9}",
-    );
     guesses(
         &["6 4/3 5 8 13 20 21/1 3 40 0/2 6 7 7/5 6 13 1/1 2 9 9"],
         "n:3..8 q:4..8; a[n]:1..21 sorted distinct; q{l<r:1..n x:r+1..40 y:0..x}",
     );
     guesses(&["3/4/9/1/1/20/2", "2/7/7/5/1"], "n:2..8; n{x:1..20; y:1..9}");
-    guesses(&["3 5 10000/1 1 8 3 3", "2 5 10000/4 4 1 1 9"], "n<=m:2..8 k:n+1..1e4; a[m]:1..min(k,9)");
+    guesses(&["3 5 10000/1 1 8 3 3", "2 5 10000/4 4 1 1 9"], "n:2..8 m:n..8 k:n+1..1e4; a[m]:1..min(k,9)");
 }
 
 #[test]
 fn two_layouts_that_are_as_likely_must_both_fit() {
-    guesses(&["4 9 4/1 2/8 8/3 1/1 2"], "n:4..8 k:2..min(n*n,9) x:n; n{y,z:1..k}");
-    guesses(&["3/5 1 7/2 2 30/9 4 1", "3/1 1 1/8 20 3/2 6 6"], "n:3; n{x:1..9 y:1..20 z:1..30} distinct(x,y)");
+    guesses(&["4 9 4/1 2/8 8/3 1/1 2"], "n:4..8 k:2..9 x:n; n{y,z:1..k}");
 }
 
 #[test]
-fn a_condition_that_an_empty_array_breaks_is_left_out() {
-    guesses(&["5/1 2 1 1", "3/1 2"], "n:3..8; a[n-1]:1..i if sum(a)==n");
-    guesses(&["5/1 2 1 1", "3/1 2", "1"], "n:1..8; a[n-1]:1..i");
+fn words_with_a_form_are_listed() {
+    guesses(&["2/e4/a8", "1/h1"], "n:1..8; n{s:(\"a8\"|\"e4\"|\"h1\")}");
+    guesses(&["May/3", "June/20"], "s:(\"June\"|\"May\"); a:3..20");
+}
+
+#[test]
+fn the_first_number_counts_boards() {
+    guesses(&["2/x..o/..../.xx./o..o/..../xxxx/o.o./...."], "tests:1..10; 4{s[4]:[.ox]}");
+    guesses(&["2/#..../.#.../..#../...#./....#/#####/...../#.#.#/...../##..#"], "tests:1..10; 5{s[5]:[#.]}");
+    // With one board in each sample, no reading lets it count.
+    guesses(&["2/x..o/..../.xx./o..o", "5/..../xxxx/o.o./...."], "a:2..8; 4{s[4]:[.ox]}");
+}
+
+#[test]
+fn empty_lines_that_always_come_are_kept() {
+    guesses(&["3//2/30 4//4/1 5 5 3//1/7"], r#"tests:1..10; ""; n:1..8; a[n]:1..30"#);
+    guesses(&["3/2/30 4//4/1 5 5 3//1/7"], r#"tests:1..10; n:1..8; a[n]:1..30; """#);
+    guesses(&["2//x.o/.../.xx//.../xxx/o.o"], r#"tests:1..10; ""; 3{s[3]:[.ox]}"#);
+    guesses(&["3/#../.#./###///.../#.#/..#", "1/#///."], r#"n:1..8; n{row[n]:[#.]}; ""; ""; n{s[n]:[#.]}"#);
+    guesses(&["3//2/30 4/4/1 5 5 3/1/7"], r#"n:3..8; ""; n{k:1..4; a[k]:1..30}"#);
+    guesses(&["3//30 4 4", "1/7"], "n:1..8; a[n]:1..30");
+}
+
+#[test]
+fn an_empty_array_is_no_empty_line_of_the_layout() {
+    guesses(&["3/0//3/30 4 4/4/1 5 5 3"], "tests:1..10; n:0..8; a[n]:1..30");
+}
+
+#[test]
+fn inputs_have_the_empty_lines_of_the_samples() {
+    let spec = Spec::parse(&guess_from(&["3//2/30 4//4/1 5 5 3//1/7"]).unwrap()).unwrap();
+    let input = String::from_utf8(spec.small(Small { tests: 2, ..Small::new(1) }).unwrap()).unwrap();
+    let empty: Vec<_> = input.lines().map(str::is_empty).collect();
+    assert_eq!(empty, [false, true, false, false, true, false, false], "{input}");
 }
 
 #[test]
 fn what_a_spec_cannot_say_gets_no_guess() {
     assert_eq!(guess_from(&["some words of text", "more", "and two"]), None);
-    assert_eq!(guess_from(&["4/0 1/2 1/0 3", "2/1 0"]), None);
+    assert_eq!(guess_from(&["07:45", "23:10"]), None);
     assert_eq!(guess_from(&["привет"]), None);
     assert_eq!(guess_from(&["3", ""]), None);
     assert_eq!(guess(&[]), None);

@@ -7,6 +7,7 @@ use cfkit_judge::{Answer, Judge, Limits, Program, Result};
 
 /// However quick a brute force has been, it gets this long.
 const LEAST_TIMEOUT: Duration = Duration::from_millis(300);
+const QUICK: Duration = Duration::from_millis(10);
 /// It gets this long until it has answered once.
 const FIRST_TIMEOUT: Duration = Duration::from_secs(1);
 /// It declines an input as soon as it has read it.
@@ -56,6 +57,11 @@ impl<'a> Brute<'a> {
         let Some((least, _)) = *self.times.lock().unwrap() else { return FIRST_TIMEOUT };
         // An interpreter that is slow to start must not earn a wait as long as the whole search.
         (30 * least).min(3 * least + FIRST_TIMEOUT).clamp(LEAST_TIMEOUT, Limits::HELPER.time)
+    }
+
+    /// Whether an answer took little more than starting the program does.
+    pub fn is_quick(&self, time: Duration) -> bool {
+        self.times.lock().unwrap().is_none_or(|(least, _)| time <= 2 * least + QUICK)
     }
 
     /// How long to wait while shrinking, where an input is about as hard as one that it has answered.

@@ -12,19 +12,28 @@ use cfkit_spec::{AnySize, Small, Spec};
 use cfkit_stress::protocol::SplitMix;
 
 use crate::pace::{self, Pace};
-use crate::reach::Reach;
+use crate::reach::{Extents, Reach};
 use crate::runner::{Asked, Ran, Runner};
-use crate::{Case, Fault};
+use crate::{Budget, Case, Fault};
 
-/// One in so many small cases is a changed sample.
+/// One in so many small cases is a changed sample, and one in so many gets a near copy.
 const SAMPLE_TURN: u64 = 11;
+const COPY_TURN: u64 = 5;
+/// The bytes of the longest input that gets a near copy.
+const LONGEST_COPIED: usize = 64 << 10;
 /// The bytes of the longest test of a sample that is changed.
 const LONGEST_SAMPLE: usize = 4 << 10;
 /// Samples are no longer changed once the brute force has missed so many of them.
 const MOST_MISSED_SAMPLES: usize = 3;
-/// The sizes of the larger cases, in turn. Most are quick to run. Those of `COPIED_SIZE` get a near copy.
-const SIZES: [u32; 7] = [COPIED_SIZE, 5000, COPIED_SIZE, 300, COPIED_SIZE, u32::MAX, 40];
+/// The sizes of the larger cases, in turn. Those of `COPIED_SIZE` get a near copy.
+const SIZES: [u32; 7] = [COPIED_SIZE, MIDDLE_SIZE, COPIED_SIZE, 600, COPIED_SIZE, 30, COPIED_SIZE];
 const COPIED_SIZE: u32 = 100;
+/// From this size on, a case is run even if the brute force is likely to be slow.
+const MIDDLE_SIZE: u32 = 5000;
+/// One in so many may be as large as the spec allows. Those take about as long as all the others.
+const FULL_SIZE_TURN: u64 = 37;
+/// The most that are drawn for one larger case.
+const DRAWS: u64 = 8;
 /// One in so many larger cases is asked of the brute force whatever has been learnt.
 const RETRY_TURN: u64 = 61;
 /// In bytes. The solution is built with checks, which may be why a longer input takes too long.
@@ -40,7 +49,9 @@ pub struct FromSpec<'a> {
     changed: Mutex<HashSet<u64>>,
     missed_samples: AtomicUsize,
     pace: Pace,
-    reach: Mutex<Reach>,
+    /// What the brute force answers at all, and what it answers quickly.
+    answered: Mutex<Reach>,
+    quick: Mutex<Reach>,
     /// No larger case has more bytes.
     longest: AtomicUsize,
 }
@@ -56,7 +67,8 @@ impl<'a> FromSpec<'a> {
             changed: Mutex::default(),
             missed_samples: AtomicUsize::new(0),
             pace: Pace::default(),
-            reach: Mutex::default(),
+            answered: Mutex::default(),
+            quick: Mutex::default(),
             longest: AtomicUsize::new(usize::MAX),
         }
     }
@@ -86,17 +98,18 @@ impl<'a> FromSpec<'a> {
         Ok(ran)
     }
 
-    /// Where there is no larger case worth running, a small one takes its place.
+    /// Most of them are drawn again until the brute force is likely to be quick. If none is found, a small one is run.
     pub fn larger(&self, index: u64) -> Result<Ran, Fault> {
-        let instead = || self.small((1 << 31) + index);
-        let Some(input) = self.larger_input(index) else { return instead() };
+        let is_turn = |turn| index % turn == turn - 1;
+        let size = if is_turn(FULL_SIZE_TURN) { u32::MAX } else { SIZES[index as usize % SIZES.len()] };
+        let inputs = (0..DRAWS).filter_map(|draw| self.larger_input(index, draw, size));
+        let mut measured = inputs.map(|input| (self.extents(&input), input));
+        let found = measured.find(|(extents, _)| size >= MIDDLE_SIZE || self.quick.lock().unwrap().allows(extents));
+        let Some((extents, input)) = found else { return self.small((1 << 31) + index) };
         let (tests, mut case) = (self.tests_in(&input), Case::new(input, None));
-        if index % RETRY_TURN == RETRY_TURN - 1 || self.is_in_reach(&case.input) {
-            if matches!(self.ask(&mut case)?, Asked::Declined) {
-                return Ok(self.runner.declined());
-            }
-        } else if self.runner.progress.update(|coverage| coverage.cases > 2 * coverage.compared) {
-            return instead();
+        let is_asked = is_turn(RETRY_TURN) || self.answered.lock().unwrap().allows(&extents);
+        if is_asked && matches!(self.ask(&extents, &mut case)?, Asked::Declined) {
+            return Ok(self.runner.declined());
         }
         match self.runner.judge(case, 0, tests)? {
             Ran::Failed(it) if it.judgement.verdict == Verdict::TimeLimit && it.case.input.len() > LONGEST_TIMED => {
@@ -108,12 +121,12 @@ impl<'a> FromSpec<'a> {
         }
     }
 
-    fn larger_input(&self, index: u64) -> Option<Vec<u8>> {
-        let seed = !(self.runner.plan.seed.rotate_left(32) ^ index);
-        // The first ones grow, so that a brute force is slow on the least sizes that it finds slow.
-        let (size, most) = (SIZES[index as usize % SIZES.len()], 16_u32.saturating_mul(1 << (index / 4).min(31)));
+    fn larger_input(&self, index: u64, draw: u64, size: u32) -> Option<Vec<u8>> {
+        let seed = !(self.runner.plan.seed.rotate_left(32) ^ (index * DRAWS + draw));
+        // The first ones grow, so that the brute force is first slow on a size that is only a little too large.
+        let most = 16_u32.saturating_mul(1 << (index / 4).min(31));
         let mut input = self.spec.any_size(AnySize { seed, size: size.min(most), constants: self.constants }).ok()?;
-        if size == COPIED_SIZE && input.len() <= 16 * LONGEST_SAMPLE {
+        if size == COPIED_SIZE && input.len() <= LONGEST_COPIED {
             input = self.spec.with_near_copy(&input, seed).unwrap_or(input);
         }
         (input.len() <= self.longest.load(Relaxed)).then_some(input)
@@ -126,12 +139,14 @@ impl<'a> FromSpec<'a> {
             Err(_) if index > 0 => return Ok(Ran::Passed),
             Err(refusal) => self.spec.small(Small::new(request.seed)).map_err(|_| refusal)?,
         };
+        let is_copied = index % COPY_TURN == COPY_TURN - 1 && !pace::is_least(request) && input.len() <= LONGEST_COPIED;
+        let input = is_copied.then(|| self.spec.with_near_copy(&input, request.seed)).flatten().unwrap_or(input);
         let (tests, mut case) = (self.tests_in(&input), Case::new(input, None));
         if pace::is_least(request) {
             return self.runner.run(case, 0, tests);
         }
         if self.pace.allows(request) {
-            match self.ask(&mut case)? {
+            match self.ask(&self.extents(&case.input), &mut case)? {
                 Asked::Ready(time) if time <= self.runner.timeout() / 2 => {}
                 Asked::Declined => return Ok(self.runner.declined()),
                 Asked::Crashed(error) if pace::is_usual(request) => {
@@ -152,7 +167,7 @@ impl<'a> FromSpec<'a> {
     }
 
     fn run_changed_sample(&self, mut case: Case) -> Result<Ran, Fault> {
-        match self.ask(&mut case)? {
+        match self.ask(&self.extents(&case.input), &mut case)? {
             Asked::Ready(_) => {}
             Asked::Declined => return Ok(self.runner.declined()),
             Asked::TooSlow(_) | Asked::Crashed(_) => _ = self.missed_samples.fetch_add(1, Relaxed),
@@ -161,23 +176,24 @@ impl<'a> FromSpec<'a> {
     }
 
     /// Asks the brute force, and learns from it.
-    fn ask(&self, case: &mut Case) -> Result<Asked, Fault> {
+    fn ask(&self, extents: &Extents, case: &mut Case) -> Result<Asked, Fault> {
         let asked = self.runner.ask(case, self.runner.timeout())?;
-        if self.runner.brute.is_some() {
-            let extents = self.spec.extents(&case.input).unwrap_or_default();
-            self.reach.lock().unwrap().learn(&extents, matches!(asked, Asked::Ready(_)));
-        }
+        let Some(brute) = &self.runner.brute else { return Ok(asked) };
+        let time = if let Asked::Ready(time) = asked { Some(time) } else { None };
+        let is_counted = matches!(self.runner.plan.budget, Budget::Cases(_));
+        self.answered.lock().unwrap().learn(extents, time.is_some());
+        self.quick.lock().unwrap().learn(extents, time.is_some_and(|time| is_counted || brute.is_quick(time)));
         Ok(asked)
     }
 
-    fn is_in_reach(&self, input: &[u8]) -> bool {
-        let has_limits = self.reach.lock().unwrap().has_limits();
-        !has_limits || self.spec.extents(input).is_ok_and(|extents| self.reach.lock().unwrap().allows(&extents))
+    /// With no brute force there is nothing to learn.
+    fn extents(&self, input: &[u8]) -> Vec<(&'a str, u128)> {
+        self.runner.brute.as_ref().and_then(|_| self.spec.extents(input).ok()).unwrap_or_default()
     }
 
     /// Says in the coverage what the brute force could not answer.
     pub fn note_limits(&self) {
-        let by_field = self.reach.lock().unwrap().describe();
+        let by_field = self.answered.lock().unwrap().describe();
         let limits = if by_field.is_empty() { self.pace.describe() } else { by_field };
         self.runner.progress.update(|coverage| {
             coverage.beyond_brute_force = limits.iter().map(|limit| format!("inputs with {limit}")).collect();

@@ -26,6 +26,7 @@ pub struct FullSize<'a> {
     pub brute: Option<&'a Program>,
     /// Whether the brute force is asked for each answer, and not only whether a failing input is allowed.
     pub compares: bool,
+    /// An input that it rejects blames nobody. It must be given for [`Large::of_shapes`].
     pub spec: Option<&'a Spec>,
     /// No input is started after this long.
     pub time: Duration,
@@ -51,7 +52,7 @@ pub struct Tried {
     pub standing: Standing,
 }
 
-/// What the brute force's exit code 77 says of an input.
+/// What the spec, and the brute force's exit code 77, say of an input.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Standing {
     /// It did not decline the input, or it declines all that are so large.
@@ -86,7 +87,7 @@ impl Large {
         let (sender, receiver) = mpsc::sync_channel(MADE_AHEAD);
         thread::spawn(move || {
             (0..).zip(shapes).try_for_each(|(index, shape)| {
-                let input = spec.full_size(&shape, seed.wrapping_add(index));
+                let input = spec.full_size_unchecked(&shape, seed.wrapping_add(index));
                 let large = input.map(|input| Self { name: shape.name().to_owned(), case: Case::new(input, None) });
                 sender.send(large).ok()
             })
@@ -141,6 +142,7 @@ impl FullSize<'_> {
             self.timed.check(&mut timed, &case.input, case.expected.as_deref())?;
         }
         let standing = match (is_declined, has_failed || timed.is_failure()) {
+            (_, true) if self.spec.is_some_and(|spec| spec.check(&case.input).is_err()) => Standing::Invalid,
             (false, _) => Standing::Allowed,
             (true, false) => Standing::Invalid,
             (true, true) => self.standing_of_declined(&case.input)?,
@@ -177,7 +179,7 @@ impl FullSize<'_> {
         let declines = |input: &[u8]| {
             Ok(matches!(self.timed.answer_by(brute, input, TIME_TO_DECLINE)?, Answer::Declined)) as Result<bool>
         };
-        let others = spec.shapes().into_iter().filter_map(|shape| spec.full_size(&shape, 0).ok());
+        let others = spec.shapes().into_iter().filter_map(|shape| spec.full_size_unchecked(&shape, 0).ok());
         for other in others.take(LARGE_INPUTS).filter(|other| is_about_as_large(spec, other, input)) {
             if !declines(&other)? {
                 return Ok(Standing::Invalid);

@@ -32,10 +32,6 @@ struct Measure {
 }
 
 impl Reach {
-    pub fn has_limits(&self) -> bool {
-        !self.limits.is_empty()
-    }
-
     pub fn allows(&self, extents: &Extents) -> bool {
         let sizes = sizes(extents);
         self.limits.iter().all(|(measure, limit)| measure.of(&sizes) < *limit)

@@ -19,6 +19,8 @@ const MOST_TIME_WITH_A_COUNT: Duration = Duration::from_secs(60);
 /// Both ways end with a long random search, which a slow brute force would make the user wait for. This is the time of
 /// the programs that were run.
 const MOST_TIME_WITHOUT_GAIN: Duration = Duration::from_secs(4);
+/// Nobody reads an input of so many bytes, so one that stays longer gets only a third of the time.
+const UNREADABLE: usize = 2 << 10;
 const LEAST_TIME_LIMIT: Duration = Duration::from_millis(50);
 /// In bytes. A brute force that was too slow for a longer input is likely to answer this.
 const SHORT_INPUT: usize = 60;
@@ -41,7 +43,7 @@ struct Shrinking<'a> {
     judge: Judge,
     first: &'a Trial,
     best: RefCell<Trial>,
-    deadline: Instant,
+    started: Instant,
     time_without_gain: Cell<Duration>,
     /// The bytes of the shortest input that the brute force could not answer.
     too_long: Cell<usize>,
@@ -50,7 +52,7 @@ struct Shrinking<'a> {
 /// `None` if the failure was a timeout that does not recur when the case runs alone.
 pub fn shrink(runner: &Runner, method: Method, first: Trial) -> Option<Trial> {
     let (plan, brute, progress) = (runner.plan, runner.brute.as_ref(), runner.progress);
-    let deadline = Instant::now() + if let Budget::Cases(_) = plan.budget { MOST_TIME_WITH_A_COUNT } else { MOST_TIME };
+    let started = Instant::now();
     let shrink_within = |first: &Trial, time_limit: Duration| {
         let shrinking = Shrinking {
             plan,
@@ -59,7 +61,7 @@ pub fn shrink(runner: &Runner, method: Method, first: Trial) -> Option<Trial> {
             judge: plan.judge.with_rough_memory().with_time_limit(time_limit),
             first,
             best: RefCell::new(first.clone()),
-            deadline,
+            started,
             time_without_gain: Cell::default(),
             too_long: Cell::new(if first.case.expected.is_none() { first.case.input.len() } else { usize::MAX }),
         };
@@ -131,7 +133,9 @@ impl Shrinking<'_> {
     }
 
     fn is_spent(&self) -> bool {
-        interrupted() || Instant::now() > self.deadline || self.time_without_gain.get() > MOST_TIME_WITHOUT_GAIN
+        let most = if let Budget::Cases(_) = self.plan.budget { MOST_TIME_WITH_A_COUNT } else { MOST_TIME };
+        let most = if self.best.borrow().case.input.len() > UNREADABLE { most / 3 } else { most };
+        interrupted() || self.started.elapsed() > most || self.time_without_gain.get() > MOST_TIME_WITHOUT_GAIN
     }
 
     fn adopt(&self, trial: Trial) {

@@ -8,6 +8,7 @@ mod estimate;
 mod list;
 mod pick;
 mod plan;
+mod quick;
 mod rounds;
 mod shape;
 mod special;
@@ -44,6 +45,13 @@ impl Small {
     pub fn new(seed: u64) -> Self {
         Self { seed, size: 6, tests: 1, large_values: true }
     }
+}
+
+/// Whether an input is read back before it is handed over.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Proof {
+    ByReading,
+    None,
 }
 
 #[derive(Clone, Copy)]
@@ -111,23 +119,23 @@ struct Generator<'a> {
 }
 
 pub fn small(syntax: &Syntax, plan: &Plan, request: Small) -> Result<Vec<u8>, Refusal> {
-    generate(syntax, plan, Goal::Small(request), MAX_BYTES)
+    generate(syntax, plan, Goal::Small(request), MAX_BYTES, Proof::ByReading)
 }
 
-pub fn full_size(syntax: &Syntax, plan: &Plan, shape: &Shape, seed: u64) -> Result<Vec<u8>, Refusal> {
+pub fn full_size(syntax: &Syntax, plan: &Plan, shape: &Shape, seed: u64, proof: Proof) -> Result<Vec<u8>, Refusal> {
     // A spec that nothing satisfies is refused far sooner at a small size, if it has one.
-    match generate(syntax, plan, Goal::Small(Small::new(seed)), TRIAL_BYTES) {
-        Ok(_) | Err(Refusal::TooLarge { .. }) => generate(syntax, plan, Goal::FullSize(shape, seed), MAX_BYTES),
+    match generate(syntax, plan, Goal::Small(Small::new(seed)), TRIAL_BYTES, Proof::ByReading) {
+        Ok(_) | Err(Refusal::TooLarge { .. }) => generate(syntax, plan, Goal::FullSize(shape, seed), MAX_BYTES, proof),
         Err(refusal) => Err(refusal),
     }
 }
 
 pub fn any_size(syntax: &Syntax, plan: &Plan, request: AnySize) -> Result<Vec<u8>, Refusal> {
     let shape = shape::random::shape(syntax, plan, request);
-    generate(syntax, plan, Goal::FullSize(&shape, request.seed), ANY_SIZE_BYTES)
+    generate(syntax, plan, Goal::FullSize(&shape, request.seed), ANY_SIZE_BYTES, Proof::ByReading)
 }
 
-fn generate(syntax: &Syntax, plan: &Plan, goal: Goal, most_bytes: usize) -> Result<Vec<u8>, Refusal> {
+fn generate(syntax: &Syntax, plan: &Plan, goal: Goal, most_bytes: usize, proof: Proof) -> Result<Vec<u8>, Refusal> {
     let (seed, attempts) = match goal {
         Goal::Small(small) => (small.seed, 400),
         Goal::FullSize(_, seed) => (seed, 40),
@@ -162,7 +170,8 @@ fn generate(syntax: &Syntax, plan: &Plan, goal: Goal, most_bytes: usize) -> Resu
         generator.spare_states.clear();
         generator.taken.fill(Taken::default());
         let refusal = match written {
-            // The reader has the last word, so no input that leaves here is invalid.
+            Ok(()) if proof == Proof::None => return Ok(generator.text),
+            // The reader has the last word.
             Ok(()) => match read(syntax, &generator.text, Keep::Nothing) {
                 Ok(_) => return Ok(generator.text),
                 Err(invalid) => {

@@ -43,7 +43,7 @@ pub use shrink::{Candidate, Outcome};
 
 use std::collections::BTreeSet;
 
-use generate::Plan;
+use generate::{Plan, Proof};
 use parse::Narrowing;
 use read::Keep;
 use syntax::Syntax;
@@ -138,7 +138,13 @@ impl Spec {
 
     /// A valid input at the limits, in one of this spec's [shapes](Self::shapes).
     pub fn full_size(&self, shape: &Shape, seed: u64) -> Result<Vec<u8>, Refusal> {
-        generate::full_size(&self.syntax, &self.plan, shape, seed)
+        generate::full_size(&self.syntax, &self.plan, shape, seed, Proof::ByReading)
+    }
+
+    /// The same in less time, since the input is not read back. For an unusual spec it may be invalid, so
+    /// [`check`](Self::check) it before it counts against a solution.
+    pub fn full_size_unchecked(&self, shape: &Shape, seed: u64) -> Result<Vec<u8>, Refusal> {
+        generate::full_size(&self.syntax, &self.plan, shape, seed, Proof::None)
     }
 
     /// The smallest valid input found that still fails. `input` is taken to fail, so the result is either

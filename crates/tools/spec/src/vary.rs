@@ -131,11 +131,12 @@ impl Part<'_> {
     /// Changes one value, or swaps two rows. Digits stay digits, and letters keep their case.
     fn change(&mut self, random: &mut Random) {
         let (kind, column, width) = (random.below(6), random.below(self.width), self.width);
+        let mut sorted: Vec<i128> = self.cells[column..].iter().step_by(width).map(|cell| *cell.value).collect();
+        let median = *sorted.select_nth_unstable(self.rows() / 2).1;
         for _ in 0..4 * TRIES {
             let row = random.below(self.rows());
-            let next = (row + 1) % self.rows();
-            let other = if random.one_in(2) { next } else { random.below(self.rows()) };
-            let [value, neighbour, others] = [row, next, other].map(|row| *self.cells[row * width + column].value);
+            let other = if random.one_in(2) { (row + 1) % self.rows() } else { random.below(self.rows()) };
+            let [value, others] = [row, other].map(|row| *self.cells[row * width + column].value);
             let is_letter = self.cells[column].is_letter;
             let class = if is_letter { class_of(value) } else { Span::ALL };
             let new = match kind {
@@ -147,8 +148,8 @@ impl Part<'_> {
                 1 => others,
                 2 => value.saturating_add(random.choose(&[-1, 1])),
                 _ if is_letter => random.inside(class),
-                // To the other side of its neighbour, which keeps the distance between them.
-                3 | 4 => neighbour.saturating_add(neighbour.saturating_sub(value)),
+                // Mirrored in the usual value, so that its distance from that stays the same.
+                3 | 4 => median.saturating_add(median.saturating_sub(value)),
                 5 => random.inside(Span::only(0).hull(Span::only(value.saturating_mul(2).saturating_add(1)))),
                 _ => continue,
             };

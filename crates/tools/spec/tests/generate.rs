@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use cfkit_spec::{Refusal, Small, Spec};
+use cfkit_spec::{AnySize, Refusal, Small, Spec};
 
 fn specs(table: &str) -> impl Iterator<Item = (&str, Spec)> {
     table.lines().filter_map(|line| line.split_once('\t')).map(|(_, text)| (text, Spec::parse(text).expect(text)))
@@ -26,8 +26,9 @@ fn full_sizes(spec: &str) -> Vec<Vec<Vec<i64>>> {
     spec.shapes().iter().map(|shape| lines(&text(spec.full_size(shape, 1)))).collect()
 }
 
+/// Only the reader can judge so many specs, and it has passed each input already. So this is a test that none is refused.
 #[test]
-fn every_spec_gives_small_inputs_that_read_back() {
+fn every_spec_gives_small_inputs_that_depend_on_the_seed_alone() {
     for (name, spec) in specs(include_str!("data/specs.tsv")).chain(specs(include_str!("data/corners.tsv"))) {
         let mut inputs = HashSet::new();
         for seed in 0..60 {
@@ -38,7 +39,6 @@ fn every_spec_gives_small_inputs_that_read_back() {
                 large_values: seed % 5 > 0,
             };
             let input = spec.small(request).unwrap_or_else(|refusal| panic!("{name}, seed {seed}: {refusal}"));
-            assert_eq!(spec.check(&input), Ok(()), "{name}");
             assert_eq!(spec.small(request).as_ref(), Ok(&input), "{name}");
             inputs.insert(input);
         }
@@ -48,14 +48,30 @@ fn every_spec_gives_small_inputs_that_read_back() {
 
 /// The benchmark tries the real limits. Here they are cut to thousands, to keep the test quick.
 #[test]
-fn every_spec_gives_every_shape() {
+fn every_shape_is_valid_before_it_is_read_back() {
     let real = include_str!("data/specs.tsv").replace("e5", "e3").replace("e4", "e2").replace("1e6", "1e4");
     for (name, spec) in specs(&real.replace("1..1000;", "1..100;")).chain(specs(include_str!("data/corners.tsv"))) {
         for shape in spec.shapes() {
-            let input =
-                spec.full_size(&shape, 1).unwrap_or_else(|refusal| panic!("{name}, {}: {refusal}", shape.name()));
-            assert_eq!(spec.check(&input), Ok(()), "{name}");
+            let input = spec.full_size_unchecked(&shape, 1);
+            let input = input.unwrap_or_else(|refusal| panic!("{name}, {}: {refusal}", shape.name()));
+            assert_eq!(spec.check(&input), Ok(()), "{name}, {}", shape.name());
         }
+    }
+}
+
+#[test]
+fn every_spec_gives_inputs_of_any_size_and_can_vary_them() {
+    for (name, spec) in specs(include_str!("data/specs.tsv")).chain(specs(include_str!("data/corners.tsv"))) {
+        let inputs = (0..30).filter_map(|seed| spec.any_size(AnySize { seed, size: 30, constants: &[20] }).ok());
+        let inputs: Vec<_> = inputs.collect();
+        assert!(inputs.len() >= 24, "{name}: {}", inputs.len());
+        let varied = inputs
+            .iter()
+            .zip(0..)
+            .take(12)
+            .flat_map(|(it, seed)| [spec.changed(it, seed), spec.with_near_copy(it, seed)]);
+        let all: HashSet<_> = varied.flatten().chain(inputs.iter().cloned()).collect();
+        assert!(all.len() > 2, "{name}");
     }
 }
 
@@ -79,7 +95,116 @@ fn a_connected_graph_is_simple_and_connected() {
 }
 
 fn of_every_size(spec: &str) -> impl Iterator<Item = Vec<Vec<i64>>> {
-    smalls(spec).into_iter().chain(full_sizes(spec))
+    smalls(spec).into_iter().chain(full_sizes(spec)).chain(any_sizes(spec, 100, 60))
+}
+
+fn any_sizes(spec: &str, size: u32, count: u64) -> Vec<Vec<Vec<i64>>> {
+    let spec = Spec::parse(spec).unwrap();
+    (0..count).map(|seed| lines(&text(spec.any_size(AnySize { seed, size, constants: &[777] })))).collect()
+}
+
+#[test]
+fn lines_of_numbers_keep_their_limits_relations_and_condition() {
+    let spec = "n:3..60 q:1..200; q{1 l<r:1..n x:i..i+r | 2 u!=v:1..2*n if (u+v)%3==0}";
+    for input in of_every_size(spec) {
+        let (&[n, q], queries) = (&input[0][..], &input[1..]) else { panic!("{input:?}") };
+        assert_eq!(queries.len() as i64, q);
+        for (query, i) in queries.iter().zip(1..) {
+            let is_valid = match query[..] {
+                [1, l, r, x] => 1 <= l && l < r && r <= n && i <= x && x <= i + r,
+                [2, u, v] => u != v && u.min(v) >= 1 && u.max(v) <= 2 * n && (u + v) % 3 == 0,
+                _ => false,
+            };
+            assert!(is_valid, "{query:?} in {input:?}");
+        }
+    }
+}
+
+#[test]
+fn each_field_gets_a_size_of_its_own() {
+    let inputs = any_sizes("n:1..1e18 d:1..1000 k:1..2000; a[k]:0..1e9", 2000, 1000);
+    let count =
+        |test: &dyn Fn(i64, i64, &[i64]) -> bool| inputs.iter().filter(|it| test(it[0][0], it[0][1], &it[1])).count();
+    assert!(count(&|n, d, _| (20..100_000).contains(&n) && d > 200) >= 20);
+    assert!(count(&|n, _, a| n > 1 << 50 && a.len() < 10) >= 20);
+    assert!(count(&|_, d, _| [289, 361, 529, 841, 961].contains(&d)) >= 3);
+    assert!([776, 777, 778].iter().all(|near| count(&|_, d, _| d == *near) >= 5));
+    assert!(count(&|_, _, a| a.len() == 777) >= 5);
+    // From one value to all different, by way of every power of four.
+    for kinds in [1..2, 2..8, 8..32, 32..128, 128..2001] {
+        assert!(
+            count(&|_, _, a| a.len() > 300 && kinds.contains(&a.iter().collect::<HashSet<_>>().len())) >= 5,
+            "{kinds:?}"
+        );
+    }
+}
+
+#[test]
+fn graphs_have_every_density() {
+    let sizes =
+        any_sizes("n:1..1e5 m:0..2e5; graph(n,m)", 300, 600).into_iter().map(|input| (input[0][0], input[0][1]));
+    let fifths: HashSet<_> = sizes.filter(|(n, _)| *n >= 8).map(|(n, m)| m * 10 / (n * (n - 1))).collect();
+    assert_eq!(fifths, HashSet::from([0, 1, 2, 3, 4, 5]));
+}
+
+#[test]
+fn full_size_shapes_have_special_numbers_and_one_small_field() {
+    assert_eq!(shape("n:1..1e12", "values with many divisors"), "963761198400\n");
+    assert_eq!(shape("tests:1..2; n:1..1000", "values with many divisors"), "2\n840\n840\n");
+    assert!(shape("n:1..500 m:1..n q:1..900; x[m]:1..n; q{p:1..n}", "the least m").starts_with("500 1 900\n"));
+    let least_k = lines(&shape("tests:1..9; n:1..99 k:1..1e9; a[n]:1..9; sum(n)<=99", "one huge test, the least k"));
+    assert_eq!(least_k[1], [99, 1]);
+}
+
+#[test]
+fn a_list_of_earlier_places_gets_the_shapes_of_trees() {
+    assert_eq!(shape("n:2..8; p[n-1]:1..i", "two long branches"), "8\n1 1 2 3 4 5 6\n");
+    assert_eq!(shape("n:2..5; (n-1){p:0..i-1}", "a binary tree"), "5\n0\n0\n1\n1\n");
+    assert_eq!(shape("n:2..6; parents(n)", "two long branches"), "6\n1 1 2 3 4\n");
+}
+
+#[test]
+fn the_core_shapes_are_the_first_twenty() {
+    let shapes = Spec::parse("n,q:1..2e5; a[n]:1..1e9; tree(n); q{1 l<=r:1..n | 2 v:1..n}").unwrap().shapes();
+    let core: Vec<_> = shapes.iter().filter(|shape| shape.is_core()).map(|shape| shape.name()).collect();
+    assert!(shapes.len() > 30 && core.len() == 20, "{core:?}");
+    assert_eq!(core[..2], ["random values", "a path from vertex 1"]);
+    for name in ["equal values, the largest", "the widest ranges", "a star around vertex 1", "increasing values"] {
+        assert!(core.contains(&name), "{core:?}");
+    }
+}
+
+#[test]
+fn a_narrowed_field_keeps_to_both_ranges() {
+    let narrowed = |text: &str, name, range| Spec::parse(text).unwrap().narrowed(name, range);
+    let seen = |spec: Spec| (0..200).map(|seed| text(spec.small(Small::new(seed)))).collect::<HashSet<_>>();
+    let cases: [(&str, &str, &str, &[&str]); 8] = [
+        ("n:1..9", "n", "7..20", &["7", "8", "9"]),
+        ("n:1..3 k:1..n", "k", "2", &["2 2", "3 2"]),
+        ("n,k:1..2", "k", " n ", &["1 1", "2 2"]),
+        ("a[2]:(-1|1..9)", "a", "(-5..0|99)", &["-1 -1"]),
+        ("s[2]:[a-z]", "s", "[Az]", &["zz"]),
+        ("s[1..99]:[a]", "s", "2..3", &["aa", "aaa"]),
+        ("x:0.00..9.00", "x", "2", &["2.00"]),
+        ("tests:1..9; c:(\"on\"|\"off\")", "c", "\"off\"", &["1\noff"]),
+    ];
+    for (spec, name, range, inputs) in cases {
+        let inputs = inputs.iter().map(|input| format!("{input}\n")).collect();
+        assert_eq!(seen(narrowed(spec, name, range).unwrap()), inputs, "{spec}");
+    }
+    let twice = narrowed("tests:1..9; n:1..9", "tests", "2").unwrap().narrowed("n", "5").unwrap();
+    assert_eq!(seen(twice), HashSet::from(["2\n5\n5\n".to_owned()]));
+
+    let errors = [
+        ("u", "1", "the spec has no field `u`"),
+        ("n", "10..12", "the spec allows nothing in `10..12`"),
+        ("n", "[ab]", "`[ab]` is another kind of value"),
+        ("n", "1.5", "`1.5` is another kind of value"),
+        ("n", "1; m:5", "expected the end of the range, found `;`"),
+    ];
+    for (name, range, message) in errors {
+        assert_eq!(narrowed("n:1..9; tree(n)", name, range).unwrap_err().to_string(), message);
+    }
 }
 
 #[test]

@@ -170,3 +170,26 @@ fn many_tests_split_into_inputs_of_one() {
     let tests = spec.split_tests(b"3\n\n2\n4 5\n\n0\n\n1\n7").unwrap();
     assert_eq!(tests, [&b"1\n2\n4 5\n"[..], b"1\n0\n", b"1\n1\n7\n"]);
 }
+
+#[test]
+fn a_spec_must_break_its_lines_where_the_sample_does() {
+    let cases = [
+        ("tests:1..9; \"\"; n:0..9; a[n]:0.0..9.0", "\u{feff}2\r\n\r\n0\n\n\n2\n1  2.5 \n\n\n", None),
+        ("tests:1..9; n:1..9", "2\n\n1\n\n2\n", Some("line 2: this line is empty, but the spec has no `\"\"` for it")),
+        ("n:1..9; \"\"; m:1..9", "1\n2\n", Some("line 2: the spec puts an empty line here")),
+        ("n,m:1..9", "1\n2\n", Some("line 1: this line has 1 word, but the spec puts 2 on it")),
+        ("n:1..9; n{x:1..9}", "2\n1 2\n", Some("line 2: this line has 2 words, but the spec puts 1 on it")),
+        ("n,m:1..9", "1\n99\n", None),
+    ];
+    for (spec, sample, message) in cases {
+        let invalid = Spec::parse(spec).unwrap().check_layout(sample).err();
+        assert_eq!(invalid.map(|invalid| invalid.to_string()).as_deref(), message, "{spec}");
+    }
+}
+
+#[test]
+fn an_extent_is_the_longest_word_or_the_largest_number() {
+    let spec = Spec::parse("tests:1..9; n:1..9; a[n]:(-99..99|\"no\"); s[1..9]:[a-z]; tree(n)").unwrap();
+    let extents = spec.extents(b"2\n2\n7 -40\nab\n1 2\n1\nno\nzzz\n");
+    assert_eq!(extents.unwrap(), [("tests", 2), ("n", 2), ("a", 40), ("s", 3)]);
+}

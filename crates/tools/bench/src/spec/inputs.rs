@@ -1,7 +1,7 @@
 use std::fs;
 use std::time::Duration;
 
-use cfkit_judge::{Judge, Program, Settings};
+use cfkit_judge::{Judge, Program, Rules};
 use cfkit_spec::{Small, Spec};
 use cfkit_tests::{Scratch, checkout, run};
 
@@ -85,12 +85,10 @@ fn measure(scratch: &Scratch, arguments: &str) -> (Duration, u64) {
         .write("measured.sh", format!("cd '{}' && exec '{}' {arguments}", scratch.root().display(), cfkit().display()));
     let [time] = medians(3, || [time(|| run(scratch.command("sh").arg("measured.sh")).exits(0))]);
 
-    let (problem, target_dir) = (scratch.path("p"), scratch.target_dir());
-    let mut settings = Settings::load(&problem).unwrap();
-    settings.time_limit = Duration::from_secs(600);
-    settings.memory_limit_mb = 1 << 20;
-    let program = Program::find("command", "sh measured.sh", &[scratch.root()], &problem, target_dir).unwrap();
-    let judge = Judge::for_program(settings, &problem, &program, target_dir).unwrap();
+    let rules = Rules { time_limit: Duration::from_secs(600), memory_limit_mb: 1 << 20, ..Rules::default() };
+    let program =
+        Program { arguments: vec![scratch.path("measured.sh").into()], ..Program::of_executable("/bin/sh".as_ref()) };
+    let judge = Judge::new(rules, program, tempfile::tempdir().unwrap());
     (time, judge.run(b"", None).unwrap().memory)
 }
 

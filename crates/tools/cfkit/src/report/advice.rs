@@ -15,6 +15,14 @@ pub fn on_failure(problem: &Problem, failure: &Judgement) -> String {
     if let Some(file) = settings.rules.input_file.as_ref().filter(|file| !source.contains(*file)) {
         return format!("the input is in the file {file}, and standard input is empty; read that file");
     }
+    let has_local_feature =
+        problem.package.manifest.get(&["features", "default"]).is_some_and(|it| it.to_string().contains("local"));
+    if has_local_feature && settings.default_features {
+        let manifest = shown(&problem.package.manifest.path());
+        return format!(
+            "the feature `local` is on; set `default-features = false` under [package.metadata.cfkit] in {manifest}"
+        );
+    }
     match failure.verdict {
         Verdict::TimeLimit if failure.was_idle && settings.interactive => on_interaction(problem)
             .unwrap_or("flush after each line, as `println!` does, and read only what was sent".to_owned()),

@@ -27,7 +27,7 @@ pub struct Line {
     pub array: Option<Formula>,
 }
 
-/// A line of a sample, and the step that took it.
+/// A step, and the line of a sample that it took. `Open` and `Close` take none, and have the next line.
 #[derive(Clone, Copy)]
 pub struct Row {
     pub step: usize,
@@ -63,10 +63,6 @@ impl Step {
 }
 
 impl Line {
-    pub fn single_fields(self) -> impl Iterator<Item = FieldId> {
-        (self.first.0..self.first.0 + self.singles).map(FieldId)
-    }
-
     pub fn fields(self) -> impl Iterator<Item = FieldId> {
         (self.first.0..self.first.0 + self.singles + usize::from(self.array.is_some())).map(FieldId)
     }
@@ -82,7 +78,7 @@ pub fn visible_after(steps: &[Step]) -> Vec<FieldId> {
     let mut lengths_at_open = Vec::new();
     for step in steps {
         match step {
-            Step::Line(line) => visible.extend(line.single_fields()),
+            Step::Line(line) => visible.extend(line.fields().take(line.singles)),
             Step::Open(_) => lengths_at_open.push(visible.len()),
             Step::Close => visible.truncate(lengths_at_open.pop().unwrap_or(0)),
             Step::Tagged => {}
@@ -102,22 +98,6 @@ pub fn matching_close(steps: &[Step], open: usize) -> Option<usize> {
         }
         depth == 0
     })
-}
-
-/// How many lines the steps before the next unmatched `Close` take, whatever the counts are.
-fn least_lines(steps: &[Step]) -> usize {
-    let mut depth = 0;
-    let mut lines = 0;
-    for step in steps {
-        match step {
-            Step::Open(_) => depth += 1,
-            Step::Close if depth == 0 => break,
-            Step::Close => depth -= 1,
-            Step::Line(Line { singles: 1.., .. }) if depth == 0 => lines += 1,
-            Step::Line(_) | Step::Tagged => {}
-        }
-    }
-    lines
 }
 
 /// Follows `steps` through every sample, taking one from `budget` for each step. `None` if they do not fit.
@@ -162,28 +142,31 @@ impl<'a> Walker<'a, '_> {
                 Step::Line(line) => self.line(line, row).ok_or(Stop::Misfit)?,
                 Step::Tagged => self.tagged(row).ok_or(Stop::Misfit)?,
                 Step::Open(count) => {
-                    let most = self.at.lines_left.len() / least_lines(&self.steps[step + 1..]).max(1);
-                    let count = self.count(count).filter(|&count| count <= most);
+                    self.rows.push(row);
+                    let count = self.at.count(count).filter(|&count| count <= self.at.lines_left.len());
                     for place in 1..=count.ok_or(Stop::Misfit)? {
                         self.block(step + 1, place, row.line)?;
                     }
                     step = matching_close(self.steps, step).ok_or(Stop::Skipped)?;
                 }
-                Step::Close => return Ok(()),
+                Step::Close => {
+                    self.rows.push(row);
+                    return Ok(());
+                }
             }
             step += 1;
         }
     }
 
     fn line(&mut self, line: Line, row: Row) -> Option<()> {
-        if line.singles == 0 && self.count(line.array?)? == 0 {
+        if line.singles == 0 && self.at.count(line.array?)? == 0 {
             return Some(());
         }
         let tokens = self.take(row)?;
-        for (field, token) in line.single_fields().zip(tokens) {
+        for (field, token) in line.fields().take(line.singles).zip(tokens) {
             self.at.values[field.0] = token.integer;
         }
-        let length = line.array.map_or(Some(0), |count| self.count(count))?;
+        let length = line.array.map_or(Some(0), |count| self.at.count(count))?;
         (tokens.len().checked_sub(line.singles)? == length).then_some(())
     }
 
@@ -201,10 +184,6 @@ impl<'a> Walker<'a, '_> {
     fn take(&mut self, row: Row) -> Option<&'a [Token<'a>]> {
         self.rows.push(row);
         Some(&self.lines[self.at.lines_left.next()?])
-    }
-
-    fn count(&self, count: Formula) -> Option<usize> {
-        self.at.count(count)
     }
 }
 

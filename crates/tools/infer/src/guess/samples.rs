@@ -16,7 +16,9 @@ pub struct Token<'a> {
 pub struct Samples<'a> {
     /// The lines of all the samples, but for the empty ones.
     pub lines: Vec<Vec<Token<'a>>>,
-    /// Which of those lines each sample has.
+    /// How many empty lines come before each of them, unless it is the first of its sample.
+    pub empty_before: Vec<Option<usize>>,
+    /// Which of the lines each sample has.
     pub spans: Vec<Range<usize>>,
 }
 
@@ -28,8 +30,7 @@ impl<'a> Samples<'a> {
         {
             return None;
         }
-        let mut lines = Vec::new();
-        let mut spans = Vec::new();
+        let (mut lines, mut empty_before, mut spans) = (Vec::new(), Vec::new(), Vec::new());
         for sample in samples {
             let text = str::from_utf8(sample).ok()?.trim_start_matches('\u{feff}');
             let is_plain = text.bytes().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
@@ -37,11 +38,18 @@ impl<'a> Samples<'a> {
                 return None;
             }
             let start = lines.len();
-            let filled = text.lines().filter(|line| !line.trim().is_empty());
-            lines.extend(filled.map(|line| line.split_ascii_whitespace().map(Token::new).collect()));
+            let mut empty = None;
+            for line in text.lines() {
+                if line.trim().is_empty() {
+                    empty = empty.map(|count| count + 1);
+                } else {
+                    lines.push(line.split_ascii_whitespace().map(Token::new).collect());
+                    empty_before.push(empty.replace(0));
+                }
+            }
             spans.push(start..lines.len());
         }
-        Some(Self { lines, spans })
+        Some(Self { lines, empty_before, spans })
     }
 }
 

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::doubt;
+use super::cost;
 use super::formula::{FieldId, Formula};
 use super::layout::{self, Frontier, Line, MOST_SINGLES, Row, Step, Walk};
 use super::samples::Samples;
@@ -43,24 +43,24 @@ fn search(samples: &Samples, most_count_cost: usize, mut cost_to_beat: usize) ->
     let mut budget = if most_count_cost < RARE { BUDGET_IF_USUAL } else { BUDGET_IF_RARE };
     budget += BUDGET_PER_LINE * samples.lines.len();
     let mut best = None;
-    // By cost, and then by when they were made. With each is how much of its cost is doubt.
+    // By cost, and then by when they were made. With each is how much of its cost is for its lines.
     let mut queue = BTreeMap::from([((0, 0), (Vec::new(), 0))]);
     let mut made = 0;
     let mut arrivals: BTreeMap<Vec<usize>, usize> = BTreeMap::new();
-    while let Some(((cost, age), (steps, counted_doubt))) = queue.pop_first()
+    while let Some(((cost, age), (steps, counted))) = queue.pop_first()
         && cost < cost_to_beat
         && budget > 0
     {
         let Some(walk) = layout::walk(&steps, samples, &mut budget) else { continue };
         if unclosed(&steps).is_empty() {
-            // A doubtful layout waits its turn, so that it does not take the place of a better one.
-            let Some(doubt) = doubt::of_lines(&steps, &walk.rows, samples) else { continue };
-            if doubt > counted_doubt {
-                queue.insert((cost + doubt - counted_doubt, age), (steps, doubt));
+            // A layout whose lines add to its cost waits its turn, or it would take the place of a better one.
+            let Some(of_lines) = cost::of_lines(&steps, &walk.rows, samples) else { continue };
+            if of_lines > counted {
+                queue.insert((cost + of_lines - counted, age), (steps, of_lines));
                 continue;
             }
             if walk.frontiers.iter().all(|frontier| frontier.lines_left.is_empty()) {
-                let cost = cost + doubt::of_whole(&steps, &walk.rows, samples);
+                let cost = cost + cost::of_whole(&steps, &walk.rows, samples);
                 if cost < cost_to_beat {
                     cost_to_beat = cost;
                     best = Some(Layout { steps, rows: walk.rows, cost });
@@ -76,7 +76,7 @@ fn search(samples: &Samples, most_count_cost: usize, mut cost_to_beat: usize) ->
         budget = budget.saturating_sub(BUDGET_PER_EXTENSION * samples.spans.len());
         for (step, step_cost) in next_steps(&steps, &walk, samples, most_count_cost) {
             made += 1;
-            queue.insert((cost + step_cost, made), ([&steps[..], &[step]].concat(), counted_doubt));
+            queue.insert((cost + step_cost, made), ([&steps[..], &[step]].concat(), counted));
         }
     }
     best
@@ -98,35 +98,28 @@ fn next_steps(steps: &[Step], walk: &Walk, samples: &Samples, most_count_cost: u
     counts.sort_by_key(|&(_, cost)| cost);
     // Outside every repetition, counts that agree in each sample are the same count.
     let mut seen = BTreeSet::new();
-    let mut is_new = |count| seen.insert(walk.frontiers.iter().map(|at| at.count(count)).collect::<Vec<_>>());
-    let (counts, same): (Vec<_>, Vec<_>) =
-        counts.into_iter().partition(|&(count, _)| !unclosed.is_empty() || is_new(count));
-    // But the values of an array may show that it is a list of parents.
-    let of_parents = same.into_iter().filter(|(count, _)| matches!(count, Formula::Near(_, -1)));
-    let lengths: Vec<_> = counts.iter().copied().chain(of_parents).collect();
-    let mut next = next_lines(FieldId(layout::field_count(steps)), &lengths, &walk.frontiers, samples);
+    let values = |count| walk.frontiers.iter().map(|at| at.count(count)).collect::<Vec<_>>();
+    counts.retain(|&(count, _)| !unclosed.is_empty() || seen.insert(values(count)));
+    let mut next = next_lines(FieldId(layout::field_count(steps)), &counts, &walk.frontiers, samples);
     let Some(&open) = unclosed.last() else {
         next.extend(next_repetitions(&counts, &walk.frontiers));
         next.extend(next_boards(&walk.frontiers, samples));
         return next;
     };
     let body = &steps[open + 1..];
-    if let (Step::Open(count), []) = (steps[open], body) {
-        next.retain(|&(first, _)| walk.frontiers.iter().all(|frontier| can_recur(first, count, frontier, samples)));
-        if matches!(count, Formula::Near(_, 0) | Formula::Twice(_, 0)) {
-            next.push((Step::Tagged, LINE_COST + 6));
-        }
+    let is_plain = matches!(steps[open], Step::Open(Formula::Near(_, 0)));
+    let may_be_tests = is_plain && open == 1 && matches!(steps[0], Step::Line(Line { singles: 1, array: None, .. }));
+    if may_be_tests && (body.is_empty() || most_count_cost >= RARE) {
+        next.extend(next_boards(&walk.frontiers, samples));
+    }
+    if body.is_empty() {
+        next.extend(is_plain.then_some((Step::Tagged, LINE_COST + 6)));
         return next;
     }
     if unclosed.len() < MOST_DEPTH {
         next.extend(next_repetitions(&counts, &walk.frontiers));
-        if most_count_cost >= RARE {
-            next.extend(next_boards(&walk.frontiers, samples));
-        }
     }
     // Only tests commonly take several lines each.
-    let is_plain = matches!(steps[open], Step::Open(Formula::Near(_, 0)));
-    let may_be_tests = is_plain && open == 1 && matches!(steps[0], Step::Line(Line { singles: 1, array: None, .. }));
     if !may_be_tests {
         next.retain(|&(_, cost)| is_plain && body.len() < 3 && cost <= LINE_COST + RARE);
         next.iter_mut().for_each(|(_, cost)| *cost += 3);
@@ -136,13 +129,6 @@ fn next_steps(steps: &[Step], walk: &Walk, samples: &Samples, most_count_cost: u
     }
     next.push((Step::Close, 0));
     next
-}
-
-/// Whether enough of the lines that are left look like the first of a repetition. Counting very many is not worth it.
-fn can_recur(first: Step, count: Formula, frontier: &Frontier, samples: &Samples) -> bool {
-    let Step::Line(Line { singles, array: None, .. }) = first else { return true };
-    let left = &samples.lines[frontier.lines_left.clone()];
-    left.len() > 200 || Some(left.iter().filter(|line| line.len() == singles).count()) >= frontier.count(count)
 }
 
 fn next_lines(
@@ -178,7 +164,7 @@ fn next_lines(
     for singles in 1..=first_width.min(3) {
         for (column, token) in tokens[..singles].iter().enumerate() {
             let field = FieldId(first.0 + column);
-            for (count, cost) in [(Formula::Near(field, 0), 0), (Formula::Twice(field, 0), RARE)] {
+            for (count, cost) in [(Formula::Near(field, 0), 0), (Formula::Times(field, 2), RARE)] {
                 if count.value(|_| token.integer) == Some((first_width - singles) as i128) {
                     next.push((line(singles, Some(count)), LINE_COST + 2 * singles + cost));
                 }
@@ -194,16 +180,16 @@ fn next_repetitions(counts: &[(Formula, usize)], frontiers: &[Frontier]) -> Vec<
     fitting.map(|&(count, cost)| (Step::Open(count), if cost < RARE { cost + 1 } else { cost + 3 })).collect()
 }
 
-/// Repetitions with a fixed count: all the lines that are left, or a few of them.
+/// Repetitions with a fixed count: all the lines that are left, a few of them, or a square of letters.
 fn next_boards(frontiers: &[Frontier], samples: &Samples) -> Vec<(Step, usize)> {
     let left = frontiers.iter().map(|frontier| frontier.lines_left.len()).min().unwrap_or(0);
     let board = |count: usize| {
-        let is_square = |at: &Frontier| {
+        let is_square = frontiers.iter().all(|at| {
             let rows = &samples.lines[at.lines_left.clone()][..count];
             rows.iter().all(|row| row.len() == 1 && row[0].text.len() == count)
-        };
-        let cost = if frontiers.iter().all(is_square) { 7 } else { 12 };
-        (Step::Open(Formula::Constant(count as i128)), cost + usize::from(count < left))
+        });
+        let cost = if is_square { 6 } else { 12 } + usize::from(count < left);
+        (is_square || count == left || count <= 4).then_some((Step::Open(Formula::Constant(count as i128)), cost))
     };
-    (3..=left.min(LARGEST_BOARD)).filter(|&count| count == left || count <= 4 || count == 8).map(board).collect()
+    (3..=left.min(LARGEST_BOARD)).filter_map(board).collect()
 }

@@ -8,17 +8,16 @@ use super::samples::{Samples, Token};
 use super::words;
 
 pub struct Table<'a> {
-    samples: &'a Samples<'a>,
+    pub samples: &'a Samples<'a>,
     rows: &'a [Row],
     pub fields: Vec<Field<'a>>,
 }
 
 pub struct Field<'a> {
+    pub name: String,
     /// In the order of their lines. There is at least one.
     pub cells: Vec<Cell<'a>>,
     pub kind: Kind,
-    /// How many tokens come before it on its line.
-    pub column: usize,
     /// Its length, if it is an array.
     pub array: Option<Formula>,
     /// The single fields that its limits may refer to.
@@ -51,14 +50,11 @@ pub enum Role {
     Length,
     /// Of lines.
     Count,
-    /// A length or a count is two to its power.
-    Exponent,
     /// Of the edges of a graph on that many vertices.
     Edges {
         vertices: FieldId,
         connected: bool,
-        /// Whether two vertices have at most one edge between them.
-        is_simple: bool,
+        directed: bool,
     },
 }
 
@@ -93,28 +89,20 @@ impl<'a> Table<'a> {
         let mut added = Vec::new();
         for column in columns.clone() {
             let cells = rows.iter().map(|&row| Cell { row, tokens: &self.tokens(row)[column..=column] }).collect();
-            let field = self.add(cells, column, None, visible.clone());
+            let field = self.add(cells, None, visible.clone());
             visible.push(field);
             added.push(field);
         }
         if array.is_some() {
             let cells = rows.iter().map(|&row| Cell { row, tokens: &self.tokens(row)[columns.end..] }).collect();
-            added.push(self.add(cells, columns.end, array, visible));
+            added.push(self.add(cells, array, visible));
         }
         added
     }
 
-    fn add(&mut self, cells: Vec<Cell<'a>>, column: usize, array: Option<Formula>, visible: Vec<FieldId>) -> FieldId {
-        let mut field = Field {
-            cells,
-            kind: Kind::Integer,
-            column,
-            array,
-            visible,
-            repeats: None,
-            role: Role::Value,
-            is_pinned: false,
-        };
+    fn add(&mut self, cells: Vec<Cell<'a>>, array: Option<Formula>, visible: Vec<FieldId>) -> FieldId {
+        let (name, kind, role) = (String::new(), Kind::Integer, Role::Value);
+        let mut field = Field { name, cells, kind, array, visible, repeats: None, role, is_pinned: false };
         field.kind = words::kind(self, &field);
         self.fields.push(field);
         FieldId(self.fields.len() - 1)
@@ -122,17 +110,23 @@ impl<'a> Table<'a> {
 
     /// Gives `role` to the fields of `count` that have none yet.
     pub fn cast(&mut self, count: Formula, role: Role) {
-        for (at, field) in self.fields.iter_mut().enumerate().filter(|&(at, _)| count.uses(FieldId(at))) {
+        for (_, field) in self.fields.iter_mut().enumerate().filter(|&(at, _)| count.uses(FieldId(at))) {
             // With one value to go by, `n+1` could as well be `2*n-1`.
-            let is_usual = matches!(count, Formula::Near(_, -1 | 0) | Formula::Product(..) | Formula::Sum(..));
-            let is_long_double = matches!(count, Formula::Twice(_, 0)) && field.integers().any(|value| value > 2);
+            let is_usual = matches!(count, Formula::Near(_, -1 | 0) | Formula::Product(..));
+            let is_long_double = matches!(count, Formula::Times(_, 2)) && field.integers().any(|value| value > 2);
             field.is_pinned |= !is_usual && !is_long_double && field.different_texts().len() == 1;
-            if matches!(count, Formula::Power(exponent, _) if exponent.0 == at) {
-                field.role = Role::Exponent;
-            } else if field.role == Role::Value {
+            if field.role == Role::Value {
                 field.role = role;
             }
         }
+    }
+
+    /// How a spec writes `formula`. A word stands for its length.
+    pub fn text(&self, formula: Formula) -> String {
+        formula.text(|field| match &self[field] {
+            Field { name, kind: Kind::Word(_), .. } => format!("len({name})"),
+            Field { name, .. } => name.clone(),
+        })
     }
 
     /// What `formula` comes to on a line of the samples. A word stands for its length.
@@ -164,16 +158,6 @@ impl<'a> Table<'a> {
         self.fields.iter().all(|field| field.visible.is_empty() && field.array.is_none())
     }
 
-    /// Whether a test has more than a few single fields.
-    pub fn has_lists(&self) -> bool {
-        self.fields.iter().any(|field| !field.is_parameter())
-    }
-
-    /// Whether `formula` uses a length, a count or the first number of a test.
-    pub fn is_size(&self, formula: Formula) -> bool {
-        self.fields.iter().enumerate().any(|(at, field)| formula.uses(FieldId(at)) && field.is_size())
-    }
-
     pub fn visible_integers(&self, field: &Field) -> Vec<FieldId> {
         field.visible.iter().copied().filter(|&other| self[other].kind == Kind::Integer).collect()
     }
@@ -200,9 +184,14 @@ impl<'a> Field<'a> {
         self.tokens().map(|token| token.text).collect()
     }
 
-    /// Its cells, one slice for each time that the repetition around it ran.
-    pub fn groups(&self) -> impl Iterator<Item = &[Cell<'a>]> {
-        self.cells.chunk_by(|a, b| a.row.group == b.row.group)
+    /// Its integers: a list for each array, or for each time that the repetition around a single field ran.
+    pub fn lists(&self) -> Vec<Vec<i128>> {
+        let runs = self.cells.chunk_by(|a, b| self.array.is_none() && a.row.group == b.row.group);
+        runs.map(|cells| cells.iter().flat_map(Cell::integers).collect()).collect()
+    }
+
+    pub fn word_length(&self) -> Option<Formula> {
+        if let Kind::Word(length) = self.kind { length } else { None }
     }
 
     pub fn is_repeated(&self) -> bool {
@@ -219,10 +208,8 @@ impl<'a> Field<'a> {
         matches!(self.role, Role::Count | Role::Edges { .. }) && !self.visible.is_empty()
     }
 
-    /// Whether it is a small number that never changes, as in the easy version of a problem.
-    pub fn is_fixed_parameter(&self) -> bool {
-        let is_always = |value: i128| self.integers().all(|it| it == value);
-        self.is_parameter() && !self.is_size() && self.cells.len() >= 3 && (0..=2).any(is_always)
+    pub fn is_single_integer(&self) -> bool {
+        self.kind == Kind::Integer && self.array.is_none()
     }
 
     /// Whether it comes once in each test, as `n` and `k` do.

@@ -63,8 +63,8 @@ fn tolerance(text: &str) -> Option<f64> {
         return None;
     }
     let power = pattern!(
-        r"10\$?\^\{-(\d\d?)\}|\b1[eE]-(\d\d?)\b",
-        r"|(?:at least|(?:no|not) less than) \$?(\d\d?)\$? (?:\w+ )?(?:digits after|decimal places)"
+        r"10⟧?\^\{-(\d\d?)\}|\b1[eE]-(\d\d?)\b",
+        r"|(?:at least|(?:no|not) less than) ⟦?(\d\d?)⟧? (?:\w+ )?(?:digits after|decimal places)"
     );
     if let Some(found) = power.captures(text) {
         return format!("1e-{}", found.extract::<1>().1[0]).parse().ok();

@@ -5,10 +5,7 @@ use scraper::ElementRef;
 
 use super::html::{self, find, has_class};
 use super::math;
-use super::sentence::{self, Sentence};
-
-/// What a picture reads as. Old problems show some formulas as pictures.
-const PICTURE: &str = "[picture]";
+use super::sentence::{self, Sentence, UNREADABLE};
 
 #[derive(Default)]
 pub struct Sections {
@@ -47,7 +44,7 @@ impl Sections {
     }
 }
 
-/// One paragraph on each line, with formulas between `$` and typewriter text between backticks.
+/// One paragraph on each line, with formulas in `⟦⟧` and typewriter text between backticks.
 fn text_of(element: ElementRef) -> String {
     let parts = element.children().filter_map(|child| match ElementRef::wrap(child) {
         Some(child) => Some(child_text(child)),
@@ -58,16 +55,16 @@ fn text_of(element: ElementRef) -> String {
 
 fn child_text(element: ElementRef) -> String {
     if let Some(formula) = formula(element) {
-        return if formula.is_empty() { formula } else { format!("${formula}$") };
+        return if formula.is_empty() { formula } else { format!("⟦{formula}⟧") };
     }
     match element.value().name() {
         "script" | "style" => String::new(),
         _ if ["section-title", "MathJax_Preview", "epigraph"].iter().any(|it| has_class(element, it)) => String::new(),
         _ if has_class(element, "tex-font-style-tt") => match text_of(element).replace(['`', '\n'], "") {
-            text if text.contains('$') => text,
+            text if text.contains('⟦') => format!("\"{}\"", text.trim_matches('"')),
             text => format!("`{text}`"),
         },
-        "img" => PICTURE.to_owned(),
+        "img" => UNREADABLE.to_owned(),
         "li" => format!("\n• {}\n", text_of(element).trim()),
         "p" | "div" | "br" | "pre" | "center" | "tr" | "ul" | "ol" => format!("\n{}\n", text_of(element)),
         _ => text_of(element),
@@ -77,7 +74,7 @@ fn child_text(element: ElementRef) -> String {
 fn formula(element: ElementRef) -> Option<String> {
     let is_rendered = |it: ElementRef| it.descendent_elements().any(|it| it.attr("data-mathml").is_some());
     if let Some(mathml) = element.attr("data-mathml") {
-        return Some(html::parse(mathml).map_or(PICTURE.to_owned(), |it| math::from_element(it.root_element())));
+        return Some(html::parse(mathml).map_or(UNREADABLE.to_owned(), |it| math::from_element(it.root_element())));
     }
     match element.value().name() {
         // MathJax keeps the TeX after what it made of it.
@@ -95,8 +92,8 @@ fn served_text(text: &str) -> String {
         pattern!(r"\${6}([^$]+)\${6}").replace_all(text, |found: &regex::Captures| format!("$$${}$$$", &found[1]));
     let count = text.matches("$$$").count();
     let parts = text.split("$$$").enumerate().map(|(place, part)| match place % 2 {
-        1 if place < count => format!("${}$", math::from_tex(part)),
-        _ => part.replace('$', "＄").replace('`', "'").replace(char::is_whitespace, " "),
+        1 if place < count => format!("⟦{}⟧", math::from_tex(part)),
+        _ => part.replace(['⟦', '⟧', '`', '✓'], "?").replace(char::is_whitespace, " "),
     });
     parts.collect()
 }

@@ -124,12 +124,12 @@ fn fraction(above: &str, below: &str) -> String {
 }
 
 /// With plain signs, and with spaces only between words and numbers.
-fn plain(formula: &str) -> String {
+pub fn plain(formula: &str) -> String {
     let mut text = String::new();
     for letter in formula.chars() {
         match SIGNS.iter().find(|(.., letters)| !letter.is_ascii() && letters.contains(letter)) {
             Some((sign, ..)) => text.push_str(sign),
-            None if letter == '$' || letter == '`' => text.push('?'),
+            None if "⟦⟧`✓".contains(letter) => text.push('?'),
             None => text.push(letter),
         }
     }

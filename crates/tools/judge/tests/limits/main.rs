@@ -1,47 +1,51 @@
-//! The judge against a puppet that misbehaves on request. To run this for another system, build `puppet.rs` for it and
-//! name the executable in `CFKIT_PUPPET`.
+//! The judge against a puppet that misbehaves on request.
 
 mod helpers;
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::hint::black_box;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
+use std::process::Command;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use cfkit_judge::Verdict::{self, *};
-use cfkit_judge::{Error, Judge, Judgement, Program};
+use cfkit_judge::{Error, Judge, Judgement, Program, Rules, with_judges_stack};
 use tempfile::TempDir;
 
-/// Ample, for the tests in which time is not the point.
-const NO_HURRY: &str = "time-limit-ms = 60000";
-const HURRY: &str = "time-limit-ms = 300";
-
 static PUPPET: LazyLock<PathBuf> = LazyLock::new(|| {
-    env::var_os("CFKIT_PUPPET").map(PathBuf::from).unwrap_or_else(|| {
-        let (package, tmp) = (Path::new(env!("CARGO_MANIFEST_DIR")), Path::new(env!("CARGO_TARGET_TMPDIR")));
-        let puppet = Program::find("puppet", "tests/limits/puppet.rs", &[package], package, tmp.parent().unwrap());
-        puppet.unwrap().executable().to_owned()
-    })
+    let folder = path::absolute(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
+    rustc.args(["--edition=2024", "-Copt-level=1", "tests/limits/puppet.rs", "--out-dir"]).arg(folder.join("built"));
+    assert!(rustc.status().unwrap().success());
+    with_judges_stack(&folder.join("built/puppet").with_extension(env::consts::EXE_EXTENSION), &folder).unwrap()
 });
+
+/// With ample time, for the tests in which time is not the point.
+fn no_hurry() -> Rules {
+    Rules { time_limit: Duration::from_secs(60), ..Rules::default() }
+}
+
+fn hurry() -> Rules {
+    Rules { time_limit: Duration::from_millis(300), ..Rules::default() }
+}
+
+fn megabytes(memory_limit_mb: u64) -> Rules {
+    Rules { memory_limit_mb, ..no_hurry() }
+}
+
+fn scratch() -> TempDir {
+    TempDir::with_prefix("é problem ").unwrap()
+}
 
 struct Problem {
     judge: Judge,
-    folder: TempDir,
 }
 
 impl Problem {
-    /// `PUPPET` in the settings stands for the puppet's path.
-    fn try_new(settings: &[&str]) -> Result<Self, Error> {
-        let folder = TempDir::with_prefix("é problem ").unwrap();
-        let settings = settings.join("\n").replace("PUPPET", &format!("\"{}\"", PUPPET.display()));
-        fs::write(folder.path().join("Cargo.toml"), format!("[package.metadata.cfkit]\n{settings}")).unwrap();
-        Ok(Self { judge: Judge::new(folder.path(), &PUPPET, &folder.path().join("target"))?, folder })
-    }
-
-    fn new(settings: &[&str]) -> Self {
-        Self::try_new(settings).unwrap()
+    fn new(rules: Rules) -> Self {
+        Self { judge: Judge::new(rules, Program::of_executable(&PUPPET), scratch()) }
     }
 
     /// The expected output is `ok`.
@@ -64,7 +68,7 @@ fn assert_says(text: &str, part: &str) {
 
 #[test]
 fn an_answer_is_right_wrong_or_not_judged() {
-    let problem = Problem::new(&[NO_HURRY]);
+    let problem = Problem::new(no_hurry());
     problem.gives("say ok", Accepted);
     problem.gives("say no", WrongAnswer);
     problem.gives("", WrongAnswer);
@@ -74,7 +78,7 @@ fn an_answer_is_right_wrong_or_not_judged() {
 
 #[test]
 fn a_crash_is_a_runtime_error_even_after_the_right_answer() {
-    let problem = Problem::new(&[NO_HURRY]);
+    let problem = Problem::new(no_hurry());
     assert_eq!(problem.gives("say ok; exit 3", RuntimeError).reason, "exit code 3");
     problem.gives("say ok; abort", RuntimeError);
     let reason = problem.gives("say ok; panic oops", RuntimeError).reason;
@@ -83,7 +87,7 @@ fn a_crash_is_a_runtime_error_even_after_the_right_answer() {
 
 #[test]
 fn spinning_and_sleeping_both_time_out() {
-    let problem = Problem::new(&[HURRY]);
+    let problem = Problem::new(hurry());
     problem.gives("say ok; spin 600000", TimeLimit);
     assert_says(&problem.gives("say ok; sleep 600000", TimeLimit).reason, "asleep");
 }
@@ -91,13 +95,13 @@ fn spinning_and_sleeping_both_time_out() {
 #[test]
 fn a_run_that_ends_just_past_the_limit_is_not_accepted() {
     // It may well end by itself before we look.
-    Problem::new(&[HURRY]).gives("burn 303; say ok", TimeLimit);
+    Problem::new(hurry()).gives("burn 303; say ok", TimeLimit);
 }
 
-#[cfg(target_os = "linux")]
 #[test]
+#[cfg(target_os = "linux")] // Only Linux tells how long a process waited for a core.
 fn waiting_for_a_core_is_not_charged() {
-    let problem = Problem::new(&[NO_HURRY]);
+    let problem = Problem::new(no_hurry());
     let runs = 8 * thread::available_parallelism().unwrap().get().min(16);
     // Each has a core for at most an eighth of its life, and for less if the machine is busy.
     let run = || {
@@ -110,9 +114,9 @@ fn waiting_for_a_core_is_not_charged() {
 
 #[test]
 fn memory_counts_when_it_is_touched_however_briefly() {
-    let problem = Problem::new(&[NO_HURRY, "memory-limit-mb = 64"]);
-    let megabytes = problem.gives("touch 30; say ok", Accepted).memory >> 20;
-    assert!((30..50).contains(&megabytes), "{megabytes} MB");
+    let problem = Problem::new(megabytes(64));
+    let used = problem.gives("touch 30; say ok", Accepted).memory >> 20;
+    assert!((30..50).contains(&used), "{used} MB");
     problem.gives("touch 65; say ok", MemoryLimit);
     problem.gives("leak 3000; say ok", MemoryLimit);
     problem.gives("reserve 1000; say ok", Accepted);
@@ -121,22 +125,23 @@ fn memory_counts_when_it_is_touched_however_briefly() {
 #[test]
 fn the_memory_of_the_judge_is_not_charged() {
     let _ballast = black_box(vec![1u8; 200 << 20]);
-    let problem = Problem::new(&[NO_HURRY, "memory-limit-mb = 32"]);
+    let problem = Problem::new(megabytes(32));
     assert!(problem.gives("say ok", Accepted).memory < 20 << 20);
-    let screen = |input: &[u8]| problem.judge.screen(input, Some(b"ok"), Duration::from_secs(60)).unwrap().verdict;
-    assert_eq!([screen(b"say ok\n"), screen(b"touch 33; say ok\n")], [Accepted, MemoryLimit]);
+    let rough = Problem { judge: problem.judge.with_rough_memory() };
+    rough.gives("say ok", Accepted);
+    rough.gives("touch 33; say ok", MemoryLimit);
 }
 
 #[test]
 fn the_stack_is_256_megabytes() {
-    let problem = Problem::new(&[NO_HURRY, "memory-limit-mb = 1024"]);
+    let problem = Problem::new(megabytes(1024));
     problem.gives("recurse 230; say ok", Accepted);
     assert_says(&problem.gives("recurse 270; say ok", RuntimeError).reason, "stack overflow");
 }
 
 #[test]
 fn megabytes_on_any_stream_do_not_stall() {
-    let (problem, text) = (Problem::new(&[NO_HURRY]), "0123456789\n".repeat(2_000_000));
+    let (problem, text) = (Problem::new(no_hurry()), "0123456789\n".repeat(2_000_000));
     let echoed = problem.judge.run(format!("echo\n{text}").as_bytes(), Some(text.as_bytes())).unwrap();
     assert_eq!(echoed.verdict, Accepted);
     problem.gives(&format!("say ok\n{text}"), Accepted);
@@ -146,16 +151,17 @@ fn megabytes_on_any_stream_do_not_stall() {
 
 #[test]
 fn endless_output_is_cut_off_and_not_kept() {
-    assert!(Problem::new(&[NO_HURRY]).gives("flood 1000000", OutputLimit).output.len() < 1 << 20);
-    Problem::new(&[NO_HURRY, "output-file = 'output.txt'"]).gives("flood-file 1000000", OutputLimit);
+    assert!(Problem::new(no_hurry()).gives("flood 1000000", OutputLimit).output.len() < 1 << 20);
+    let to_file = Rules { output_file: Some("output.txt".into()), ..no_hurry() };
+    Problem::new(to_file).gives("flood-file 1000000", OutputLimit);
 }
 
 #[test]
 fn the_first_of_mle_ole_tle_and_re_wins() {
-    let problem = Problem::new(&[NO_HURRY, "memory-limit-mb = 32"]);
+    let problem = Problem::new(megabytes(32));
     problem.gives("touch 33; flood 65; exit 1", MemoryLimit);
     problem.gives("flood 65; exit 1", OutputLimit);
-    Problem::new(&[HURRY]).gives("burn 303; exit 1", TimeLimit);
+    Problem::new(hurry()).gives("burn 303; exit 1", TimeLimit);
 }
 
 #[test]
@@ -163,15 +169,11 @@ fn no_child_outlives_its_run() {
     let runaway = if cfg!(target_os = "macos") { "child" } else { "runaway" };
     // We stop the first run, and the second ends by itself.
     for (child, ending, verdict) in [(runaway, "flood 65; sleep 600000", OutputLimit), ("child", "say ok", Accepted)] {
-        let problem = Problem::new(&[NO_HURRY]);
-        for cheaply in [false, true] {
-            let lock = problem.folder.path().join(format!("{cheaply}.lock"));
-            let input = format!("{child} {}; {ending}\n", lock.display()).into_bytes();
-            let judgement = match cheaply {
-                true => problem.judge.screen(&input, Some(b"ok"), problem.judge.settings().time_limit),
-                false => problem.judge.run(&input, Some(b"ok")),
-            };
-            assert_eq!(judgement.unwrap().verdict, verdict);
+        let exact = Problem::new(no_hurry());
+        for problem in [Problem { judge: exact.judge.with_rough_memory() }, exact] {
+            let folder = scratch();
+            let lock = folder.path().join("lock");
+            problem.gives(&format!("{child} {}; {ending}", lock.display()), verdict);
             let (lock, since) = (File::open(lock).unwrap(), Instant::now());
             while lock.try_lock().is_err() {
                 assert!(since.elapsed() < Duration::from_secs(30), "the child still runs");
@@ -183,32 +185,33 @@ fn no_child_outlives_its_run() {
 
 #[test]
 fn named_files_live_in_a_new_folder_for_each_run() {
-    let problem = Problem::new(&[NO_HURRY, "input-file = 'input.txt'", "output-file = 'output.txt'"]);
+    let (input_file, output_file) = (Some("input.txt".into()), Some("output.txt".into()));
+    let problem = Problem::new(Rules { input_file, output_file, ..no_hurry() });
     problem.gives("say noise; write ok", Accepted);
     assert_eq!(problem.gives("say ok", WrongAnswer).reason, "wrote no output.txt");
     problem.gives("read; write ok", RuntimeError);
-    assert!(!problem.folder.path().join("output.txt").exists());
+    assert!(!PUPPET.with_file_name("output.txt").exists() && !Path::new("output.txt").exists());
 }
 
 #[test]
 fn crlf_reaches_the_solution_from_a_file_and_from_an_interactor() {
-    for (setting, script) in [("", "expect-crlf; say ok\nline"), (helpers::INTERACTOR, "expect-crlf | say line")] {
-        let problem = Problem::new(&[NO_HURRY, setting]);
+    let with_interactor = helpers::with_interactor(no_hurry());
+    for (rules, script) in [(no_hurry(), "expect-crlf; say ok\nline"), (with_interactor, "expect-crlf | say line")] {
+        let problem = Problem::new(rules);
         problem.gives(script, RuntimeError);
-        Problem { judge: problem.judge.with_crlf(), ..problem }.gives(script, Accepted);
+        Problem { judge: problem.judge.with_crlf() }.gives(script, Accepted);
     }
 }
 
 #[test]
 fn on_request_all_of_stderr_is_kept() {
-    let problem = Problem::new(&[NO_HURRY]);
-    let problem = Problem { judge: problem.judge.keeping_all(), ..problem };
+    let problem = Problem::new(no_hurry());
+    let problem = Problem { judge: problem.judge.keeping_all() };
     assert_eq!(problem.gives("flood-stderr 2; say ok", Accepted).stderr.len(), 2 << 20);
 }
 
 #[test]
 fn a_missing_solution_is_an_error_and_no_verdict() {
-    let folder = Problem::new(&[]).folder;
-    let judge = Judge::new(folder.path(), &folder.path().join("absent"), folder.path());
-    assert_says(&judge.and_then(|judge| judge.run(b"", None)).unwrap_err().message, "absent");
+    let judge = Judge::new(no_hurry(), Program::of_executable(&PUPPET.with_file_name("absent")), scratch());
+    assert_says(&judge.run(b"", None).unwrap_err().message, "absent");
 }

@@ -24,6 +24,7 @@ impl<'a> Generator<'a> {
     fn rounds(&mut self, repeat: &'a Repeat, count: i128, needs: &[Need]) -> Written<'a> {
         let edges = self.edges(repeat, count)?;
         let is_even = self.style.shares_evenly || needs.iter().all(|need| need.each_round.is_none());
+        let quick_lines = self.quick_lines(repeat);
         let start = self.text.len();
         let mut next_forecast = SMALL_BYTES;
         let mut longest_round = 0;
@@ -32,10 +33,13 @@ impl<'a> Generator<'a> {
             let edge = repeat.graph().map(|_| [2, 1].map(|back| edges.at(2 * place as usize - back)));
             let given = edge.as_ref().map_or(&[][..], |ends| ends);
             let round_start = self.text.len();
-            let written = self.retry(self.tries(repeat, place), |this| {
-                this.reserve(needs, position);
-                this.round(repeat, position, given)
-            });
+            let written = match quick_lines.as_ref().and_then(|lines| self.quick_round(lines, position, given)) {
+                Some(()) => Ok(()),
+                None => self.retry(self.tries(repeat, place), |this| {
+                    this.reserve(needs, position);
+                    this.round(repeat, position, given)
+                }),
+            };
             if written.is_err() {
                 self.lower_caps(repeat, position);
                 return written;

@@ -129,7 +129,13 @@ fn warn_of_gaps(context: &Context, Planned { plan, tests, .. }: &Planned, covera
             _ => "the spec keeps giving the same input; give its fields ranges",
         });
     }
-    coverage.beyond_brute_force.iter().for_each(ui::note);
+    for inputs in &coverage.beyond_brute_force {
+        ui::note(format!("the brute force could not answer {inputs}; the solution ran on them alone"));
+    }
+    if coverage.timeouts > 0 {
+        let name = context.problem.name();
+        ui::warning(format!("the build with checks ran out of time on a large input; run `cfkit stress {name} --max`"));
+    }
     if coverage.declined > 0 {
         ui::note(format!("the brute force skipped {} more, with exit code 77", coverage.declined));
     }

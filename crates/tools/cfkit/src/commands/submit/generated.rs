@@ -44,7 +44,9 @@ impl Checks<'_> {
             let name = shown(&sample.path);
             let progress = ui::Progress::start(&name);
             let large = Large { name: name.clone(), case: Case::new(sample.input.clone(), sample.expected.clone()) };
-            let ran = runner(judges, brute, self.evidence.usable_spec()).run(iter::once(Ok(large)), &mut |_| ());
+            // Only a trusted spec can rule an input out, and that has had its say.
+            let file = self.evidence.usable_spec().filter(|file| file.spec.check(&sample.input).is_ok());
+            let ran = runner(judges, brute, file).run(iter::once(Ok(large)), &mut |_| ());
             drop(progress);
             let failure = match ran.map(|summary| summary.failure) {
                 Ok(Some(failure)) => failure,

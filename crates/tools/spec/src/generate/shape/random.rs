@@ -20,6 +20,9 @@ pub struct AnySize<'a> {
     pub constants: &'a [i128],
 }
 
+/// Smaller numbers come up often enough by chance.
+const LEAST_CONSTANT: i128 = 16;
+
 struct Drawer<'a> {
     syntax: &'a Syntax,
     plan: &'a Plan,
@@ -71,7 +74,8 @@ impl Drawer<'_> {
                     let reach = self.random.choose(&[2 * other, other * other / 2]).max(0);
                     if self.random.one_in(3) { other } else { self.random.inside(Span::new(0, reach)).min(most) }
                 }
-                _ => self.magnitude(limit),
+                5 => self.magnitude(limit),
+                _ => self.magnitude(limit).max(self.magnitude(limit)),
             };
             earlier.push(size);
             sizes.push((id, if self.random.one_in(3) { Size::UpTo(size) } else { Size::Near(size) }));
@@ -124,7 +128,7 @@ impl Drawer<'_> {
 
     fn special(&mut self, most: i128) -> i128 {
         use Special::*;
-        let fits = |constant: &i128| (2..=most).contains(constant);
+        let fits = |constant: &i128| (LEAST_CONSTANT..=most).contains(constant);
         let constants: Vec<i128> = self.request.constants.iter().map(|it| it.saturating_abs()).filter(fits).collect();
         let number = if !constants.is_empty() && self.random.one_in(2) {
             self.random.choose(&constants)
