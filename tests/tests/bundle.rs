@@ -238,16 +238,12 @@ fn what_would_behave_differently_is_refused_with_its_place() {
 }
 
 #[test]
-fn newer_code_that_the_solutions_edition_cannot_express_is_refused() {
-    for library in [
-        "pub fn go() { if let Some(a) = Some(1) && a > 0 {} }",
-        "pub fn go() { for _ in Box::<[u8]>::from([1]).into_iter() {} }",
-    ] {
-        let scratch =
-            Scratch::for_bundling("-- crates\nsol 2021; kit\nkit 2024\n-- sol/src/main.rs\nfn main() { kit::go() }\n");
-        scratch.write("kit/src/lib.rs", library);
-        scratch.cfkit(&["bundle"]).exits(1).says("kit 0.1.0").says("lib.rs:1").says("edition");
-    }
+fn a_newer_library_makes_the_file_newer_and_the_user_is_told() {
+    let scratch =
+        Scratch::for_bundling("-- crates\nsol 2021; kit\nkit 2024\n-- sol/src/main.rs\nfn main() { kit::go() }\n");
+    scratch.write("kit/src/lib.rs", "pub fn go() { if let Some(a) = Some(1) && a > 0 { print!(\"{a}\") } }");
+    let bundle = scratch.cfkit(&["bundle", "-o", "-"]).exits(0).says("warning: submit this file as Rust 2024").stdout;
+    assert_eq!(scratch.run_bundle(&bundle, "").stdout, "1");
 }
 
 #[test]

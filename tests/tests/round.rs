@@ -4,7 +4,7 @@ use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::Path;
 
-use cfkit_tests::{Scratch, Serving, cargo, cfkit, checkout, run, run_with_input, task};
+use cfkit_tests::{Scratch, Serving, cargo, cargo_path, cfkit, checkout, run, run_with_input, task};
 
 const HOME: &str = "мой раунд (1)";
 
@@ -40,7 +40,7 @@ fn play(scratch: &Scratch, cfkit: &Path) {
     listener.exits(0);
     run(&mut command(&["test", "9A"])).exits(1).says("WA");
     run(&mut command(&["stress", "9A"])).exits(2).says("not written");
-    let unwritten = run(scratch.command(env!("CARGO")).current_dir(scratch.path(HOME)).args(["test", "-p", "cf9b"]));
+    let unwritten = run(scratch.command(cargo_path()).current_dir(scratch.path(HOME)).args(["test", "-p", "cf9b"]));
     unwritten.exits(0).says("samples ... ok").never_says("warning");
 
     scratch.write(file("src/main.rs"), SOLUTION.replace("; n]", "; n + 1]"));
@@ -55,7 +55,7 @@ fn play(scratch: &Scratch, cfkit: &Path) {
 
     edit("src/main.rs", "(0, 0)", "(i64::MIN, 0)");
     scratch.write(file("samples/spec.txt"), "n:1..2e5\na[n]:-1e9..1e9\n");
-    let tested = run(scratch.command(env!("CARGO")).current_dir(scratch.path(HOME)).args(["test", "-p", "cf9a"]));
+    let tested = run(scratch.command(cargo_path()).current_dir(scratch.path(HOME)).args(["test", "-p", "cf9a"]));
     tested.exits(0).says("agrees_with_brute_force ... ok");
     let submitted = run(&mut command(&["submit", "9A"])).exits(0).says("2 of 2 accepted");
     submitted.says("https://codeforces.com/contest/9/submit").says("Rust 1.89.0 (2024)");
@@ -74,7 +74,7 @@ fn with_the_built_command() {
 
 /// Installs into the scratch folder, removes what it was installed from, and plays.
 fn install_and_play(scratch: &Scratch, source: &Path, arguments: &[&str]) {
-    let mut install = scratch.command(env!("CARGO"));
+    let mut install = scratch.command(cargo_path());
     run(install
         .args(["install", "--debug", "--config=profile.dev.opt-level=0", "--root", "installed"])
         .args(arguments))

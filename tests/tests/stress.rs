@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use cfkit_tests::{PLANTED_BUGS, Run, Scratch};
+use cfkit_tests::{PLANTED_BUGS, Run, Scratch, cargo_path};
 
 const MAIN: &str = "p/src/main.rs";
 const TEST: &str = "p/tests/stress.rs";
@@ -220,7 +220,7 @@ fn under_cargo_test_a_failure_is_shrunk_and_nothing_is_written() {
 #[test]
 fn with_no_cfkit_to_call_a_test_fails_and_says_how_to_install_it() {
     let scratch = Scratch::with_many_tests();
-    let tested = cfkit_tests::run(scratch.command(env!("CARGO")).arg("test").env("CFKIT", "no-such-cfkit"));
+    let tested = cfkit_tests::run(scratch.command(cargo_path()).arg("test").env("CFKIT", "no-such-cfkit"));
     tested.exits(101).says("cargo install");
 }
 

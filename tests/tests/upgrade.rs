@@ -4,7 +4,7 @@ use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::PathBuf;
 
-use cfkit_tests::{Scratch, cargo, checkout, run};
+use cfkit_tests::{Scratch, cargo, cargo_path, checkout, run};
 
 const FORMAT_1: &str = "9eee691827861ed9b94771ccb5abd6b685bc6c6f";
 const FORMAT_2: &str = "323e5e4aa70c4bff524572b554ca9ca34c877a0d";
@@ -109,7 +109,7 @@ fn file(path: &str) -> String {
 }
 
 fn cargo_test(scratch: &Scratch, arguments: &[&str]) -> cfkit_tests::Run {
-    run(scratch.command(env!("CARGO")).current_dir(scratch.path("cf")).args(["test", "-p"]).args(arguments))
+    run(scratch.command(cargo_path()).current_dir(scratch.path("cf")).args(["test", "-p"]).args(arguments))
 }
 
 fn everything_works(scratch: &Scratch) {

@@ -49,15 +49,7 @@ pub fn spec(sections: &Sections, samples: &[(String, String)]) -> Option<String>
     for _ in 0..MAX_READINGS {
         let choices = Choices { plan: plans.pop_front()?, offered: Vec::new() };
         let mut reading = Reading { clauses: clauses.clone(), draft: Draft::default(), choices };
-        let ok = reading.read().is_some();
-        if std::env::var("DBG").is_ok() && reading.choices.plan.is_empty() {
-            let t = write::text(&reading.draft);
-            eprintln!(
-                "{ok} {t:?} {:?}",
-                Spec::parse(&t).map(|s| inputs.iter().find_map(|i| s.check(i.as_bytes()).err())).map_err(|e| e.message)
-            );
-        } // DBG
-        if ok && accepts(&reading.draft) {
+        if reading.read().is_some() && accepts(&reading.draft) {
             doubts::fill_gaps(&mut reading, &inputs, accepts);
             return Some(write::text(&reading.draft) + &doubts::check_lines(&reading));
         }

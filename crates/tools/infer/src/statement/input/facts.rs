@@ -152,7 +152,7 @@ fn read_distinct(reading: &mut Reading, clause: usize) {
                     && (draft.repeat_of(first).is_none() || pattern!(r"^(?:two|three|⟦?[23])\b").is_match(phrase)) =>
             {
                 let count = if phrase.starts_with("two") { 2 } else { fields.len() };
-                for (a, b) in fields.iter().take(count).tuple_combinations() {
+                for [a, b] in fields.iter().take(count).array_combinations() {
                     let (a, b) = (Term::field(draft, *a), Term::field(draft, *b));
                     draft.add_condition(&b, format!("{}!={}", a.text, b.text))?;
                 }
