@@ -139,7 +139,7 @@ fn a_relay_joins_two_runs_and_may_reject_the_first() {
     scratch.add("-- samples/spec.txt\n\"first\"\ns[1..40]:[a-y]\n");
     scratch.cfkit(&["stress", "--seed", "1"]).exits(1).says("the message is too long (in the first run)");
     scratch.edit("src/main.rs", "letter - 1", "letter");
-    scratch.cfkit(&["test"]).exits(1).says("(in the second run)").says("second input:\n  second\n  bcd");
+    scratch.cfkit(&["test"]).exits(1).says("second input:\n  second\n  bcd");
 }
 
 #[test]

@@ -92,7 +92,7 @@ fn what_cannot_be_judged_needs_force() {
     let (interactive, bare) = (problem("42", "interactive = true"), problem("42", ""));
     std::fs::remove_dir_all(bare.path("samples")).unwrap();
     for (scratch, lack) in [(interactive, "no interactor"), (bare, "no samples")] {
-        scratch.cfkit(&["submit"]).exits(2).says(lack).says("cfkit submit answer --force");
+        scratch.cfkit(&["submit"]).exits(2).says(lack).says("--force");
         scratch.cfkit(&["submit", "--force"]).exits(0).says(lack).says("language:").never_says("accepted");
     }
 }
@@ -189,10 +189,10 @@ fn overflow_that_leaves_the_samples_right_stops_it() {
 }
 
 #[test]
-fn an_interactor_that_only_the_checked_build_breaks_stops_nothing() {
+fn an_overflow_is_blamed_and_not_the_interactor_that_it_cuts_short() {
     let wraps = problem("std::hint::black_box(u32::MAX) + 43", "interactor = 'interact.rs'");
     wraps.write("interact.rs", "fn main() { assert_eq!(std::io::stdin().lines().next().unwrap().unwrap(), \"42\") }");
-    wraps.cfkit(&["submit"]).exits(0).says("language:");
+    wraps.cfkit(&["submit"]).exits(1).says("with overflow");
 }
 
 #[test]

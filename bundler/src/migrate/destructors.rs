@@ -62,7 +62,9 @@ fn block_around(section: &Section, place: TokenId) -> Option<TokenId> {
     while let Some(at) = tokens.iter().position(holds_place) {
         let inner = tokens[at].inner();
         let is_list = inner.iter().any(|token| token.is("=>")) || matches!(inner.at(1), ":" | ",");
-        if tokens[at].is("{") && !is_list && !are_macro_arms && !is_call(tokens, at) {
+        if are_macro_arms || tokens.before(at, 2) == "mod" {
+            block = None;
+        } else if tokens[at].is("{") && !is_list && !is_call(tokens, at) {
             block = section.origin(Patch::start_of(&tokens[at]));
         }
         are_macro_arms = tokens.before(at, 3) == "macro_rules";

@@ -21,6 +21,7 @@ pub fn of_lines(steps: &[Step], rows: &[Row], samples: &Samples) -> Option<usize
             Step::Line(line) => mixed_columns(line, &lines) + short_array(line, &rows, &lines),
             _ => rare_tags(&lines),
         };
+        cost += uneven_empty_lines(&rows, samples);
         cost += match (steps[..at].last(), step) {
             (Some(Step::Open(Formula::Constant(_))), _) if is_ragged(&lines) => UNLIKELY + 2,
             // Two lists of n, more likely.
@@ -65,6 +66,13 @@ fn first_number(steps: &[Step], samples: &Samples) -> usize {
 /// Whether all but the first line is one repetition of several lines.
 fn has_long_tests(steps: &[Step]) -> bool {
     steps.len() > 4 && layout::matching_close(steps, 1) == Some(steps.len() - 1)
+}
+
+/// An empty line parts two lists, and seldom comes in the middle of one.
+fn uneven_empty_lines(rows: &[&Row], samples: &Samples) -> usize {
+    let later = rows.iter().filter(|row| row.place > 1);
+    let counts: BTreeSet<_> = later.filter_map(|row| *samples.empty_before.get(row.line)?).collect();
+    if counts.len() > 1 { UNLIKELY } else { 0 }
 }
 
 /// A field seldom holds both integers and letters.
