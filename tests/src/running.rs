@@ -37,7 +37,32 @@ impl Running {
         writeln!(self.child.stdin.as_mut().unwrap(), "{line}").unwrap();
     }
 
-    /// Sends a Unix signal, such as `INT`.
+    /// Presses Ctrl-C.
+    #[cfg(unix)]
+    pub fn interrupt(&self) {
+        self.signal("INT");
+    }
+
+    /// Presses Ctrl-C. There may be no console, so this does a console's part: it starts `CtrlRoutine` in the process.
+    #[cfg(windows)]
+    pub fn interrupt(&self) {
+        use std::os::windows::io::AsRawHandle;
+        use std::{mem, ptr};
+
+        use windows_sys::Win32::System::LibraryLoader::{GetModuleHandleA, GetProcAddress};
+        use windows_sys::Win32::System::Threading::{CreateRemoteThread, LPTHREAD_START_ROUTINE};
+        use windows_sys::s;
+
+        // SAFETY: a system library has one address in every process. The routine takes an event, and Ctrl-C's is 0.
+        let thread = unsafe {
+            let routine = GetProcAddress(GetModuleHandleA(s!("kernelbase.dll")), s!("CtrlRoutine"));
+            let routine: LPTHREAD_START_ROUTINE = mem::transmute(routine);
+            CreateRemoteThread(self.child.as_raw_handle(), ptr::null(), 0, routine, ptr::null(), 0, ptr::null_mut())
+        };
+        assert!(!thread.is_null(), "{}", std::io::Error::last_os_error());
+    }
+
+    /// Sends a Unix signal, such as `TSTP`.
     pub fn signal(&self, name: &str) {
         run(Command::new("sh").args(["-c", &format!("kill -s {name} {}", self.id())])).exits(0);
     }

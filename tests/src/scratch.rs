@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 
 use tempfile::TempDir;
 
-use crate::{Run, Running, Serving, cargo_path, cfkit, checkout, fixture_files, run};
+use crate::{Run, Running, Serving, cargo_path, cfkit, checkout, fixture_files, run, run_with_input};
 
 /// A folder that is deleted when dropped.
 ///
@@ -125,6 +125,13 @@ impl Scratch {
         command.env_remove("RUST_BACKTRACE").env_remove("CLICOLOR_FORCE").env_remove("CARGO_TERM_COLOR");
         command.env("CFKIT_CLIPBOARD", "").env("CFKIT", cfkit());
         command
+    }
+
+    /// Compiles a stand-in for another program, and returns its path in quotes, as a setting would name it.
+    pub fn stand_in(&self, name: &str, main: &str) -> String {
+        let program = self.path(name).with_extension(std::env::consts::EXE_EXTENSION);
+        run_with_input(self.command("rustc").args(["--edition=2021", "-", "-o"]).arg(&program), main).exits(0);
+        format!("'{}'", program.display())
     }
 
     /// Runs `cfkit` at the root.

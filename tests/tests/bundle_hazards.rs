@@ -76,7 +76,7 @@ fn a_unix_path_is_a_hazard_if_the_judge_would_open_it() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg(unix)] // On Windows, the crate itself does not compile.
 fn a_name_that_windows_lacks_is_an_error_or_a_hazard_and_only_for_codeforces() {
     let code = "#[cfg(unix)] fn answer() {}\nfn main() { answer() }";
     let error = bundle("", code, |_| ()).unwrap_err().to_string();

@@ -1,5 +1,5 @@
 //! A fault of the computer or its tools exits with 2, names its cause, and never blames the solution.
-#![cfg(unix)]
+#![cfg(unix)] // The faults are made by a shell script, with signals and `ulimit`.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;

@@ -124,7 +124,9 @@ fn a_panic_shows_the_calls_in_the_users_own_crates() {
     );
     let report = scratch.cfkit(&["test"]).exits(1).stdout.replace('\\', "/");
     let calls: Vec<_> = report.split_once("calls:").unwrap().1.split_whitespace().step_by(3).collect();
-    assert_eq!(calls, ["kit/src/lib.rs:2:5", "src/main.rs:2:5", "src/main.rs:5:20"]);
+    // Windows gives no columns.
+    let lines = Vec::from_iter(calls.iter().map(|place| Vec::from_iter(place.split(':').take(2)).join(":")));
+    assert_eq!(lines, ["kit/src/lib.rs:2", "src/main.rs:2", "src/main.rs:5"]);
 }
 
 #[test]
@@ -150,7 +152,7 @@ fn a_file_that_is_replaced_by_an_older_one_is_built_again() {
     scratch.cfkit(&["test"]).exits(1);
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Windows does not record when a file was renamed.
 #[test]
 fn that_holds_when_the_last_build_was_cargos_own() {
     let scratch = Scratch::with_package("[profile.dev]\nopt-level = 1", &printing("3"));
@@ -165,7 +167,7 @@ fn a_panic_shows_the_line_in_the_solution_even_from_inside_a_library() {
     scratch.write("samples/1.in", "x\n");
     scratch.cfkit(&["test"]).exits(1).says("RE").says("main.rs:4:");
     scratch.write("samples/1.in", "2000000000 2000000000\n");
-    scratch.cfkit(&["test"]).exits(1).says("RE").says("overflow").says("main.rs:5:");
+    scratch.cfkit(&["test"]).exits(1).says("RE").says("overflow").says("main.rs:5");
 }
 
 #[test]
@@ -293,30 +295,37 @@ fn binaries_of_the_same_name_are_never_confused() {
     scratch.cfkit(&["test"]).exits(1).says("1 of 2 problems did not pass: x");
 }
 
-#[cfg(unix)]
 #[test]
 fn nothing_outlives_the_command_however_that_ends() {
     use std::fs::File;
-    use std::process::{Command, Stdio};
 
-    use cfkit_tests::eventually;
+    use cfkit_tests::{Running, eventually};
 
     // The solution and its child share a lock, which is free again only when both have gone.
     let main = r#"fn main() {
-        let lock = std::fs::File::create(std::env::var("LOCK").unwrap()).unwrap();
-        lock.lock().unwrap();
-        let mut child = std::process::Command::new("sleep").arg("600").stdin(lock).spawn().unwrap();
-        std::fs::write(std::env::var("LOCK").unwrap() + ".held", "").unwrap();
-        child.wait().unwrap();
+        let path = std::env::var("LOCK").unwrap();
+        let lock = std::fs::File::open(&path).unwrap();
+        lock.lock_shared().unwrap();
+        if std::env::args().len() == 1 {
+            std::process::Command::new(std::env::current_exe().unwrap()).arg("child").status().unwrap();
+        }
+        std::fs::write(path + ".held", "").unwrap();
+        loop { std::thread::park() }
     }"#;
     let scratch = Scratch::with_package("time-limit-ms = 600000", main);
-    for (signal, code) in [("INT", Some(130)), ("TERM", None), ("KILL", None)] {
-        let lock = scratch.path(signal);
-        let mut command =
-            scratch.command(cfkit()).arg("test").env("LOCK", &lock).stdout(Stdio::null()).spawn().unwrap();
+    for ending in ["interrupt", "kill"] {
+        let lock = scratch.path(ending);
+        scratch.write(ending, "");
+        let mut command = scratch.command(cfkit());
+        command.arg("test").env("LOCK", &lock);
+        let test = Running::start(command);
         eventually("the solution starts", || lock.with_extension("held").exists());
-        run(Command::new("sh").args(["-c", &format!("kill -s {signal} {}", command.id())])).exits(0);
-        assert_eq!(command.wait().unwrap().code(), code);
+        if ending == "interrupt" {
+            test.interrupt();
+            test.exits(130);
+        } else {
+            drop(test);
+        }
         eventually("the solution and its child end", || File::open(&lock).unwrap().try_lock().is_ok());
     }
 }

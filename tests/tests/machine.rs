@@ -1,15 +1,12 @@
 //! What the machine or the shell does to a run is never the solution's verdict.
-#![cfg(target_os = "linux")]
 
-use std::fs;
-
-use cfkit_tests::{Running, Scratch, cfkit, eventually, printing};
+use cfkit_tests::{Scratch, printing};
 
 #[test]
 fn a_missing_linker_is_a_set_up_error() {
     let scratch = Scratch::with_package("", &printing("3"));
     scratch.write(".cargo/config.toml", "[target.'cfg(all())']\nlinker = 'no-such-linker'");
-    scratch.cfkit(&["test"]).exits(2).says("no-such-linker").says("help: install a C compiler");
+    scratch.cfkit(&["test"]).exits(2).says("no-such-linker").says("help: install");
 }
 
 #[test]
@@ -18,6 +15,7 @@ fn a_symbol_that_the_solution_lacks_is_its_own_fault() {
     Scratch::with_package("", main).cfkit(&["test"]).exits(1).says("does not compile");
 }
 
+#[cfg(target_os = "linux")] // It needs `ulimit` and `/dev/full`.
 #[test]
 fn a_full_disk_is_a_set_up_error() {
     let scratch = Scratch::with_package("", "fn main() { println!(\"3{}\", \" \".repeat(30 << 20)) }");
@@ -33,6 +31,7 @@ fn a_full_disk_is_a_set_up_error() {
     scratch.cfkit_after("exec >/dev/full", &["test"]).exits(2).says("cannot write stdout");
 }
 
+#[cfg(target_os = "linux")] // Only there does the shell limit the stack.
 #[test]
 fn a_low_stack_limit_is_named() {
     let main = "fn down(n: u32) { let frame = [n; 256]; if n > 0 { down(n - 1) } std::hint::black_box(&frame); }
@@ -43,6 +42,7 @@ fn a_low_stack_limit_is_named() {
     scratch.cfkit_after("ulimit -s 16384", &["run"]).says("hard limit is 16 MB");
 }
 
+#[cfg(target_os = "linux")] // Only there does the shell limit memory.
 #[test]
 fn a_low_memory_limit_is_named() {
     let main = "fn main() { std::hint::black_box(vec![0u8; 4 << 30]); println!(\"3\") }";
@@ -51,8 +51,13 @@ fn a_low_memory_limit_is_named() {
     scratch.cfkit_after("ulimit -d 3000000", &["test"]).exits(2).says("ulimit -d");
 }
 
+#[cfg(target_os = "linux")] // Windows has no Ctrl-Z, and macOS no `/proc`.
 #[test]
 fn ctrl_z_stops_the_solution_and_the_pause_is_not_charged() {
+    use std::fs;
+
+    use cfkit_tests::{Running, cfkit, eventually};
+
     let main = r#"fn main() {
         let folder = std::path::PathBuf::from(std::env::var("FOLDER").unwrap());
         std::fs::write(folder.join("draft"), std::process::id().to_string()).unwrap();

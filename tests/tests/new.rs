@@ -152,18 +152,26 @@ fn without_the_library_cargo_test_still_judges_the_samples() {
 
     scratch.write("p/cf1a/samples/1.in", "");
     let failed = scratch.cargo(&["test", "-p", "cf1a"]).exits(101);
-    failed.says("the solution reads more than the input has").says("main.rs:9:").never_says("failed to get");
+    failed.says("the solution reads more than the input has").says("main.rs:9").never_says("failed to get");
 }
 
-#[cfg(unix)]
 #[test]
 fn the_editor_opens_the_first_new_problem() {
-    let scratch = Scratch::with(&format!("{EMPTY}metadata.cfkit.editor = \"sh 'my editor' -r\"\n"));
-    scratch.write("my editor", "echo \"$@\" >> opened");
+    let scratch = Scratch::with(EMPTY);
+    let main = r#"fn main() {
+        let [flag, file] = [1, 2].map(|index| std::env::args().nth(index).unwrap());
+        let file = std::path::Path::new(&file).canonicalize().unwrap();
+        let here = std::env::current_dir().unwrap().canonicalize().unwrap();
+        let line = format!("{flag} {}\n", file.strip_prefix(here).unwrap().display()).replace('\\', "/");
+        std::fs::write("opened", std::fs::read_to_string("opened").unwrap_or_default() + &line).unwrap();
+    }"#;
+    let editor = scratch.stand_in("my editor", main);
+    scratch
+        .write("Cargo.toml", format!("{}metadata.cfkit.editor = {:?}\n", scratch.read("Cargo.toml"), editor + " -r"));
     let opened = |count: usize| {
         let lines = || std::fs::read_to_string(scratch.path("opened")).unwrap_or_default();
         cfkit_tests::eventually("the editor runs", || lines().lines().count() >= count);
-        lines().replace(&scratch.root().canonicalize().unwrap().display().to_string(), "")
+        lines()
     };
     scratch.cfkit(&["new", "1A", "1B"]).exits(0);
     opened(1);
@@ -174,8 +182,8 @@ fn the_editor_opens_the_first_new_problem() {
         listener.click(&task);
     }
     listener.exits(0);
-    assert_eq!(opened(2), "-r /problems/cf1a/src/main.rs\n-r /problems/cf1c/src/main.rs\n");
+    assert_eq!(opened(2), "-r problems/cf1a/src/main.rs\n-r problems/cf1c/src/main.rs\n");
 
-    scratch.edit("Cargo.toml", "sh '", "no-such-editor '");
+    scratch.edit("Cargo.toml", "my editor", "no-such-editor");
     scratch.cfkit(&["new", "1E"]).exits(0).says("warning: the `editor`").says("no-such-editor");
 }

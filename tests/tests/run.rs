@@ -29,19 +29,24 @@ fn utf_16_is_read_as_in_a_sample() {
     assert_eq!(run_with_input(scratch.command(cfkit()).arg("run"), input).exits(0).stdout, "8\n");
 }
 
-#[cfg(target_os = "linux")] // It needs `script` for a terminal, and `kill`.
+#[cfg(target_os = "linux")] // It needs `script` for a terminal.
 #[test]
-fn a_line_that_the_terminal_cuts_or_an_interrupted_input_is_not_saved() {
+fn a_line_that_the_terminal_cuts_is_not_saved() {
     let scratch = Scratch::with_package("", ECHO);
     let mut pasted = scratch.on_terminal("", "run --save cut");
     pasted.wait_for("type or paste");
     pasted.type_line(&"1".repeat(5000));
     assert!(pasted.exits(2).contains("the terminal cut a line"));
+    assert_eq!(scratch.list("samples"), ["1.in", "1.out"]);
+}
 
+#[test]
+fn an_interrupted_input_is_not_saved() {
+    let scratch = Scratch::with_package("", ECHO);
     let mut interrupted = scratch.start(&["run", "--save", "half"]);
     interrupted.type_line("1");
     interrupted.wait_for("heard 1");
-    interrupted.signal("INT");
+    interrupted.interrupt();
     interrupted.exits(130);
     assert_eq!(scratch.list("samples"), ["1.in", "1.out"]);
 }
@@ -64,7 +69,7 @@ fn one_can_play_the_judge_line_by_line_with_no_time_limit() {
 fn release_has_the_judges_flags_and_otherwise_an_overflow_shows_its_line() {
     let scratch = Scratch::with_package("", ECHO);
     assert_eq!(piped(&scratch, &["--release"], "255\n").exits(0).stdout, "1\n");
-    piped(&scratch, &[], "255\n").exits(1).says("calls:").says("main.rs:4:").says("overflow");
+    piped(&scratch, &[], "255\n").exits(1).says("calls:").says("main.rs:4").says("overflow");
 }
 
 #[test]

@@ -258,11 +258,8 @@ fn programs_serve_as_generator_and_brute_force() {
     scratch.cfkit(&["stress", "--gen", "gen.rs 12", "--brute", "gen.rs"]).exits(2).says("the brute force `gen.rs`");
 }
 
-#[cfg(unix)]
 #[test]
 fn ctrl_c_while_shrinking_keeps_the_best_so_far() {
-    use std::process::{Command, Stdio};
-
     // The first run fails. The second, which can only come from shrinking, leaves a mark and hangs.
     let scratch = with_bug(
         "let mark = |n| std::fs::File::create_new(std::env::var(\"MARK\").unwrap() + n).is_ok();
@@ -270,9 +267,9 @@ fn ctrl_c_while_shrinking_keeps_the_best_so_far() {
     );
     let mut command = scratch.command(cfkit_tests::cfkit());
     command.args(["stress", "--seed", "1", "--jobs", "1"]).env("MARK", scratch.path("mark"));
-    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let stress = cfkit_tests::Running::start(command);
     cfkit_tests::eventually("shrinking starts", || scratch.path("mark2").exists());
-    cfkit_tests::run(Command::new("sh").args(["-c", &format!("kill -s INT {}", child.id())])).exits(0);
-    assert_eq!(child.wait().unwrap().code(), Some(1));
+    stress.interrupt();
+    stress.exits(1);
     assert_eq!(scratch.list("p/samples"), ["origins.toml", "stress-1.in", "stress-1.out"]);
 }

@@ -112,7 +112,7 @@ fn a_hack_is_printed_and_is_no_sample() {
     assert_eq!(scratch.list("p/samples"), ["1.in", "1.out", "origins.toml", "spec.txt"]);
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // The rival is a shell script.
 #[test]
 fn a_script_can_be_hacked_at_full_size() {
     let scratch = with_spec();

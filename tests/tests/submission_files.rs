@@ -84,7 +84,7 @@ fn a_set_up_error_deletes_nothing_and_names_the_manifest_at_fault() {
     }
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // The stand-in for rustc is a shell script.
 #[test]
 fn one_note_names_the_compiler_that_ran_unless_it_is_the_judges() {
     use std::os::unix::fs::PermissionsExt;

@@ -39,7 +39,7 @@ fn without_a_clipboard_it_names_the_file_the_page_and_the_language() {
     submitted.says("answer.rs (no clipboard").says("https://m2.codeforces.com/gym/100001/submit").says("1.89.0 (2021)");
 }
 
-#[cfg(target_os = "linux")]
+#[cfg(target_os = "linux")] // Elsewhere the clipboard is no program.
 #[test]
 fn the_clipboard_gets_the_judged_file_unless_it_fails() {
     use std::os::unix::fs::PermissionsExt;
@@ -63,16 +63,20 @@ fn the_clipboard_gets_the_judged_file_unless_it_fails() {
     assert_eq!(scratch.read("clipboard"), scratch.read("submissions/answer.rs"));
 }
 
-#[cfg(unix)]
 #[test]
 fn a_setting_names_another_clipboard() {
     let scratch = problem("42", "");
     let submit = |clipboard: &str| {
         cfkit_tests::run(scratch.command(cfkit_tests::cfkit()).env("CFKIT_CLIPBOARD", clipboard).arg("submit")).exits(0)
     };
-    submit("tee 'my copy'").says("copied");
+    let main = r#"fn main() {
+        let text = std::io::read_to_string(std::io::stdin()).unwrap();
+        std::fs::write(std::env::args().nth(1).unwrap(), text).unwrap();
+    }"#;
+    let store = scratch.stand_in("store", main);
+    submit(&format!("{store} 'my copy'")).says("copied");
     assert_eq!(scratch.read("my copy"), scratch.read("submissions/answer.rs"));
-    submit("false").says("no clipboard: `false`").never_says("copied");
+    submit(&store).says(&format!("no clipboard: `{store}`")).never_says("copied");
 }
 
 #[test]
@@ -129,12 +133,11 @@ fn waiting_for_cph_submit_ends() {
     assert!(serve(&scratch, "1").exits(2).contains("did not ask for the file within 1 s, so nothing was submitted"));
 }
 
-#[cfg(unix)]
 #[test]
 fn ctrl_c_withdraws_the_file() {
     let scratch = problem("42", ON_A_MIRROR);
     let submit = serve(&scratch, "600");
-    submit.signal("INT");
+    submit.interrupt();
     submit.exits(130);
 }
 

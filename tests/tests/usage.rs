@@ -47,7 +47,7 @@ fn every_shell_gets_a_script() {
     scratch.cfkit(&["completions", "cmd"]).exits(2).says("powershell");
 }
 
-#[cfg(target_os = "linux")]
+#[cfg(target_os = "linux")] // It needs bash 4.
 #[test]
 fn bash_completes_commands_flags_and_problems() {
     let scratch = Scratch::with("-- Cargo.toml\n[workspace]\nmembers = ['p/*']\n");

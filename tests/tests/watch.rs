@@ -46,7 +46,6 @@ fn a_module_outside_the_package_is_watched_and_a_checkers_log_is_not() {
     assert!(scratch.read("p/log.txt").starts_with("3\n44\n"));
 }
 
-#[cfg(unix)]
 #[test]
 fn at_the_root_it_judges_the_problem_that_is_saved_and_nothing_else() {
     let scratch = Scratch::with("-- Cargo.toml\n[package]\nname = 'round'\nedition = '2024'\n");
@@ -62,6 +61,6 @@ fn at_the_root_it_judges_the_problem_that_is_saved_and_nothing_else() {
         assert_eq!(watch.wait_for("round"), format!("round --bin {name}"));
         watch.wait_for("watching");
     }
-    watch.signal("INT");
+    watch.interrupt();
     assert_eq!(watch.exits(130).matches("watching").count(), 3);
 }
