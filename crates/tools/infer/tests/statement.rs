@@ -141,3 +141,13 @@ fn what_is_no_problems_page_is_refused_with_its_cause() {
         assert_eq!(read_page(&text).unwrap_err(), cause);
     }
 }
+
+#[test]
+fn a_guarantee_about_one_letter_is_not_taken_for_the_alphabet() {
+    let word = "The only line contains a string $s$ ($1 \\le |s| \\le 9$) of lowercase Latin letters.";
+    let with_guarantee = |text: &str| spec(&format!("{word} It is guaranteed that {text}."), "ab").unwrap();
+    assert_eq!(with_guarantee("it consists of lowercase letters"), "s[1..9]:[a-z]");
+    for text in ["it contains the letter 'a' in position one", "its first character is 'a'"] {
+        assert!(with_guarantee(text).contains("// check:"), "{text}");
+    }
+}

@@ -65,10 +65,13 @@ impl Choice {
     /// The problems of the package that holds `place`, or else all that are below it.
     fn at(&self, place: &Path, named: Option<&Path>) -> Result<Chosen> {
         let workspace = Arc::new(Workspace::around(place)?);
-        let packages = match manifest_dirs(place).next().filter(|nearest| *nearest != workspace.root) {
+        let mut packages = match manifest_dirs(place).next().filter(|nearest| *nearest != workspace.root) {
             Some(nearest) => vec![workspace.problem_package(Manifest::read(nearest)?)?],
             None => below(&workspace, place)?,
         };
+        if packages.iter().any(|package| self.flagged_in(package).is_some()) {
+            packages.retain(|package| self.flagged_in(package).is_some());
+        }
         let target = match (&packages[..], named) {
             ([], _) => return Err(Error::setup("this workspace has no problems yet", names::HOW_TO_START)),
             ([package], Some(path)) => target_at(package, path).cloned(),
@@ -95,13 +98,18 @@ impl Choice {
         }
     }
 
+    /// The program that `--bin` or `--example` names.
+    fn flagged_in<'a>(&self, package: &'a Package) -> Option<&'a Target> {
+        let (kind, name) = self.target.as_ref()?;
+        package.targets.iter().find(|target| target.kind == *kind && target.name == *name)
+    }
+
     /// The program that a flag or PROBLEM names, or the package's main one, or else each that is a problem of its own.
     fn targets_of<'a>(&self, package: &'a Package, named: Option<&'a Target>) -> Result<Vec<&'a Target>> {
         if let Some((kind, name)) = &self.target {
-            let found = package.targets.iter().find(|target| target.kind == *kind && target.name == *name);
             let missing =
                 || Error::setup(format!("{} has no {kind} named {name}", package.name), choices(package, *kind));
-            return Ok(vec![found.ok_or_else(missing)?]);
+            return Ok(vec![self.flagged_in(package).ok_or_else(missing)?]);
         }
         if let Some(target) = named {
             return Ok(vec![target]);

@@ -198,3 +198,12 @@ fn a_page_is_given_only_to_the_program_that_it_is_about() {
         assert_eq!(found, page, "{source} of {package} with {settings}");
     }
 }
+
+#[test]
+fn a_flag_chooses_the_package_that_has_that_binary() {
+    let packages = [("round", "round", "src/bin/b.rs"), ("xtask", "xtask", "src/main.rs")];
+    let folder = lay_out("[workspace]\nmembers = ['round', 'xtask']", &packages);
+    let choice = Choice { problem: None, target: Some((TargetKind::Bin, "b".into())) };
+    let chosen = choice.resolve(folder.path()).unwrap().problems;
+    assert_eq!(Vec::from_iter(chosen.into_iter().map(|(name, _)| name)), ["round --bin b"]);
+}

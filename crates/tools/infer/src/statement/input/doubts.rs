@@ -63,8 +63,12 @@ fn without_stated(text: String, draft: &Draft) -> String {
         r"\b(?:consists?|contains?|composed|is|are|be)\b[^.;]*(?:letters?|alphabet|digits|characters|`[^`]+`|zeroe?s|ones)"
     );
     let names_letters = |it: regex::Match| !pattern!(DEMAND, "|", WEAK_DEMAND).is_match(it.as_str());
+    let is_about_a_place = pattern!(
+        r"guarant.*\b(?:cells?|positions?|corners?|borders?|(?:first|last) (?:character|letter|digit|symbol|row|column)s?)\b"
+    );
+    let states_letters = letters.find(&text).is_some_and(names_letters) && !is_about_a_place.is_match(&text);
     let stated = [
-        (has(|it| it.is_word) && letters.find(&text).is_some_and(names_letters), letters),
+        (has(|it| it.is_word) && states_letters, letters),
         (
             has(|it| it.is_word),
             pattern!(
