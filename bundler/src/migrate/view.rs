@@ -59,10 +59,10 @@ impl Migration<'_, '_> {
             let is_plain = || node.tokens.iter().all(|token| !matches!(token.text, "const" | "impl" | "static"));
             let holds_site = |body: &Token| sites.range(body.id..body.close().id).next().is_some();
             match (&node.kind, node.tokens.last()) {
-                (NodeKind::Function, Some(body)) if body.is("{") && !body.in_macro => {
-                    if is_plain() && !holds_site(body) {
-                        plan.edits.insert(body.id, Edit::TextThrough(body.id, "{loop{}}".into()));
-                    }
+                (NodeKind::Function, Some(body))
+                    if body.is("{") && !body.in_macro && is_plain() && !holds_site(body) =>
+                {
+                    plan.edits.insert(body.id, Edit::TextThrough(body.id, "{loop{}}".into()));
                 }
                 (&NodeKind::Module(scope), _) if from < Edition::E2021 => {
                     let with_prelude = Edit::Text(format!("{NEWER_PRELUDE}}}"));

@@ -144,5 +144,5 @@ fn difference(read: &Spec, truth: &Spec) -> Option<String> {
 
 fn small(seed: u64) -> Small {
     let size = [1, 2, 4, 8, 30][seed as usize % 5];
-    Small { size, tests: 1 + (seed % 3) as u32, large_values: seed % 2 == 0, ..Small::new(seed) }
+    Small { size, tests: 1 + (seed % 3) as u32, large_values: seed.is_multiple_of(2), ..Small::new(seed) }
 }
