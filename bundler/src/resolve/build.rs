@@ -50,7 +50,7 @@ impl Graph {
     fn check(&self, krate: &Crate, selection: &[&str]) -> Result<Build> {
         let command = ["check", "--keep-going", "--message-format=json"];
         let args = [&command[..], &JUDGES_PROFILE, &["--package"], selection].concat();
-        let output = cargo::run(self[SOLUTION].manifest(), &args)?;
+        let output = cargo::compile(self[SOLUTION].manifest(), &args)?;
         let mut runs: Vec<BuildScript> = Vec::new();
         let mut has_same_features = false;
         let mut errors = String::new();

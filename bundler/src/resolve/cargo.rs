@@ -5,17 +5,23 @@ use crate::rustc::COMPILER_VARIABLES;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
-/// The judge has no flags and no wrapper. An empty value also overrides Cargo's configuration.
-const EMPTIED: [&str; 3] = ["CARGO_ENCODED_RUSTFLAGS", "RUSTC_WRAPPER", "RUSTC_WORKSPACE_WRAPPER"];
+/// The judge has no wrapper. An empty value also overrides Cargo's configuration.
+const NO_WRAPPERS: [(&str, &str); 2] = [("RUSTC_WRAPPER", ""), ("RUSTC_WORKSPACE_WRAPPER", "")];
+
+/// Runs a Cargo command that compiles.
+pub fn compile(manifest: &Path, args: &[&str]) -> Result<Output> {
+    run(manifest, args, &NO_WRAPPERS)
+}
 
 /// Runs Cargo in the package's folder, so that it finds the same configuration and toolchain as the user's builds.
-pub fn run(manifest: &Path, args: &[&str]) -> Result<Output> {
+fn run(manifest: &Path, args: &[&str], variables: &[(&str, &str)]) -> Result<Output> {
     let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     for variable in COMPILER_VARIABLES.into_iter().chain(["CARGO_BUILD_TARGET"]) {
         cargo.env_remove(variable);
     }
     cargo
-        .envs(EMPTIED.map(|variable| (variable, "")))
+        .env("CARGO_ENCODED_RUSTFLAGS", "")
+        .envs(variables.iter().copied())
         .args(args)
         .args(["--color", "never", "--manifest-path"])
         .arg(manifest)
@@ -32,7 +38,8 @@ pub fn run(manifest: &Path, args: &[&str]) -> Result<Output> {
 
 /// What a Cargo command prints, if it succeeds.
 pub fn ask(manifest: &Path, args: &[&str]) -> Result<String> {
-    let output = run(manifest, args)?;
+    // With an empty wrapper, Cargo would not use what it has cached about rustc, and would start it eight times.
+    let output = run(manifest, args, &[])?;
     if output.status.success() {
         return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
     }
