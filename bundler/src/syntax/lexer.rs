@@ -44,7 +44,8 @@ pub struct LexError {
 /// The text as one `{ }` group, whose braces take the id `open` and the one after the text.
 pub fn lex(text: &'static str, open: TokenId, doc_comments: DocComments) -> Result<Token, LexError> {
     let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1));
-    let ascii_line_starts = text.is_ascii().then(|| line_starts.collect());
+    let lines = line_starts.zip(text.split('\n'));
+    let ascii_line_starts = lines.map(|(start, line)| line.is_ascii().then_some(start)).collect();
     let mut lexer = Lexer { text, ascii_line_starts, start: open.plus(1), done: 0, doc_comments };
     let stream: TokenStream = text.parse().map_err(|error: proc_macro2::LexError| LexError {
         at: lexer.start.plus(error.span().byte_range().start),
@@ -62,8 +63,8 @@ pub fn lex(text: &'static str, open: TokenId, doc_comments: DocComments) -> Resu
 
 struct Lexer {
     text: &'static str,
-    /// Where each line starts, if the text is ASCII.
-    ascii_line_starts: Option<Vec<usize>>,
+    /// Where each line starts, if it is ASCII.
+    ascii_line_starts: Vec<Option<usize>>,
     start: TokenId,
     /// The end of the last token.
     done: usize,
@@ -73,9 +74,11 @@ struct Lexer {
 impl Lexer {
     /// `byte_range` counts characters, which takes half of all the lexing. In ASCII, a column is a count of bytes.
     fn bytes(&self, span: Span) -> Range<usize> {
-        let Some(line_starts) = &self.ascii_line_starts else { return span.byte_range() };
-        let offset = |at: LineColumn| line_starts[at.line - 1] + at.column;
-        offset(span.start())..offset(span.end())
+        let offset = |at: LineColumn| Some(self.ascii_line_starts[at.line - 1]? + at.column);
+        match (offset(span.start()), offset(span.end())) {
+            (Some(start), Some(end)) => start..end,
+            _ => span.byte_range(),
+        }
     }
 
     fn token(&mut self, kind: TokenKind, bytes: Range<usize>, in_macro: bool) -> Token {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use cfkit_judge::{Error, Kind, Result, interrupted, shown};
+use cfkit_judge::{Error, Excerpt, Kind, Result, interrupted, shown};
 use cfkit_search::{Coverage, Failure, Fault, Inputs, Progress, Trial};
 
 use super::Context;
@@ -15,6 +15,8 @@ use crate::ui::{self, counted, paint, println};
 
 /// A hack of at most this many bytes is printed whole, to be copied.
 const LONGEST_PRINTED: usize = 2000;
+/// How much is shown of an input on which a helper program failed.
+const INPUT_LINES: usize = 10;
 /// About the most that the form for hacks takes.
 const LONGEST_HACK: usize = 256 << 10;
 
@@ -99,13 +101,17 @@ pub fn how_to_hack(input: &[u8]) -> String {
 
 /// The error for what went wrong beside the solution. `kept` is the input on which it did.
 pub(super) fn fault(context: &Context, planned: &Planned, fault: Fault, kept: Option<PathBuf>, cases: u64) -> Error {
-    let Fault { mut error, refusal, .. } = fault;
+    let Fault { mut error, refusal, input, .. } = fault;
     if let Some((refusal, file)) = refusal.zip(planned.spec.as_ref()) {
         return file.refused(&refusal);
     }
     if error.kind == Kind::NotWritten && !planned.tests.is_empty() {
         let other = format!("or run `cfkit add brute {}`, which needs no generator", context.problem.name());
         return Error { help: ui::lines_of_help([error.help, other]), ..error };
+    }
+    if let Some(input) = input {
+        let excerpt = Excerpt::head("input", &input, INPUT_LINES).to_string();
+        error.message = format!("{}\n{}", error.message.trim_end(), excerpt.trim_end());
     }
     error.message.extend(kept.iter().map(|path| format!("\nkept: {}", shown(path))));
     if kept.is_some() || matches!(planned.plan.inputs, Inputs::Generators { .. }) && error.kind != Kind::NotWritten {
