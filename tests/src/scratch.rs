@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 
 use tempfile::TempDir;
 
-use crate::{Run, Running, Serving, cargo_path, cfkit, checkout, fixture_files, run, run_with_input};
+use crate::{Run, Running, Serving, cargo_path, cfkit, checkout, eventually, fixture_files, run, run_with_input};
 
 /// A folder that is deleted when dropped.
 ///
@@ -109,7 +109,8 @@ impl Scratch {
         self.write("older", contents);
         let old_time = SystemTime::now() - Duration::from_secs(3600);
         File::options().write(true).open(self.path("older")).unwrap().set_modified(old_time).unwrap();
-        fs::rename(self.path("older"), self.path(relative)).unwrap();
+        // Windows refuses while a watcher looks at the file.
+        eventually("the file is free", || fs::rename(self.path("older"), self.path(relative)).is_ok());
     }
 
     #[track_caller]

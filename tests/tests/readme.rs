@@ -48,6 +48,7 @@ const BRUTE_FORCE: &str = r#"
 fn the_round_prints_what_is_shown() {
     let (scratch, mut folder) = (Scratch::empty(), "");
     let (main, brute) = ("cf/crates/problems/cf327a/src/main.rs", "cf/crates/problems/cf327a/brute.rs");
+    let clipboard = scratch.stand_in("clipboard", "fn main() {}");
     let block = block("console");
     for step in block.split("$ cfkit ").skip(1) {
         let (line, shown) = step.split_once('\n').unwrap();
@@ -65,9 +66,8 @@ fn the_round_prints_what_is_shown() {
             "submit" => scratch.edit(main, "(0, 0)", "(-1, 0)"),
             _ => {}
         }
-        // `sort` stands in for a clipboard: every system has it, and it reads all its input.
         let mut command = scratch.command(cfkit());
-        command.current_dir(scratch.path(folder)).args(&arguments).env("CFKIT_CLIPBOARD", "sort");
+        command.current_dir(scratch.path(folder)).args(&arguments).env("CFKIT_CLIPBOARD", &clipboard);
         let done = run(&mut command).exits(i32::from(arguments[0] == "stress"));
         let printed = (done.stdout + &done.stderr).replace('\\', "/");
         for part in shown.split("…\n") {
