@@ -68,7 +68,13 @@ fn act(verb: &str, text: &str, arguments: &[String]) {
             while start.elapsed() < milliseconds() {}
         }
         "burn" => while processor_time() < milliseconds() {},
-        "touch" => drop(black_box(vec![1u8; number() * MB])),
+        "touch" => {
+            drop(black_box(vec![1u8; number() * MB]));
+            // Unlike Windows, Wine forgets the peak when the process ends, so the judge must see it before.
+            if cfg!(windows) && env::var_os("WINEPREFIX").is_some() {
+                thread::sleep(Duration::from_secs(1));
+            }
+        }
         "reserve" => drop(black_box(Vec::<u8>::with_capacity(number() * MB))),
         "leak" => (0..number()).for_each(|_| std::mem::forget(black_box(vec![1u8; MB]))),
         "recurse" => recurse(number() * MB / 4096),
