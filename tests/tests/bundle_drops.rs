@@ -40,6 +40,16 @@ fn a_drop_that_would_move_is_refused_with_its_line() {
             "pub fn f(c: &std::cell::RefCell<u8>) -> (u8, bool) { ({ c.borrow().pow(1) }, c.try_borrow_mut().is_ok()) }",
             "f(&1.into());",
         ),
+        (
+            2021,
+            "use std::rc::Rc; pub fn f(r: &Rc<u8>) -> (u8, usize) { ({ r.clone().pow(1) }, Rc::strong_count(r)) }",
+            "f(&1.into());",
+        ),
+        (
+            2021,
+            "use std::rc::Rc; pub fn f(mut r: Rc<u8>) -> (u8, bool) { ({ r.clone().pow(1) }, Rc::get_mut(&mut r).is_some()) }",
+            "f(1.into());",
+        ),
         (2021, "pub fn f() { let _ = ({ let n = 1; Loud(n).get() }, println!()); }", "f();"),
         (
             2021,

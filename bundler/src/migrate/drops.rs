@@ -21,6 +21,10 @@ const DROP_IN_CONST: &str = "E0493";
 
 /// With these, a program can tell when one of std's guards is dropped.
 const OBSERVERS: [&str; 6] = ["try_borrow", "try_borrow_mut", "try_lock", "try_read", "try_write", "try_recv"];
+/// With these, it can tell when an `Rc` or an `Arc` is dropped. Other types have methods with the last two names.
+const COUNT_READERS: [&str; 4] = ["strong_count", "weak_count", "try_unwrap", "upgrade"];
+const COUNT_READERS_BY_PATH: [&str; 2] = ["get_mut", "into_inner"];
+const HOW_TO_END_A_BLOCK: &str = "end the block with `let result = …; result`";
 /// These write when they are dropped, and the destructor that does it is in this file of std.
 const WRITERS: [&str; 2] = ["BufWriter", "LineWriter"];
 const WRITERS_FILE: &str = "bufwriter.rs";
@@ -36,6 +40,7 @@ struct MovedDrop {
 impl Migration<'_, '_> {
     /// For a draft that rustc has accepted.
     pub fn refuse_moved_drops(&self, draft: &Draft) -> Result<()> {
+        self.refuse_moved_counts(draft)?;
         let is_observer = |it: &Reference| matches!(it, Reference::Member(name, _) if OBSERVERS.contains(&name.text));
         let is_older_writer = |reference: &Reference| {
             let Reference::Path(path, _) = reference else { return false };
@@ -56,6 +61,26 @@ impl Migration<'_, '_> {
             None => self.first_near_destructor(draft, &Vec::from_iter(moved.iter().map(|drop| drop.at)))?,
         };
         moved.into_iter().find(|drop| Some(drop.at) == seen).map_or(Ok(()), |drop| Err(drop.refusal))
+    }
+
+    /// rustc's lint passes over `Rc` and `Arc`, so any temporary value may be one.
+    fn refuse_moved_counts(&self, draft: &Draft) -> Result<()> {
+        let reads_count = |reference: &Reference| match reference {
+            Reference::Member(name, _) => COUNT_READERS.contains(&name.text),
+            Reference::Path(path, _) => {
+                let (name, is_of_rc) = (path.last().text, path.segments.iter().any(|it| it.is("Rc") || it.is("Arc")));
+                COUNT_READERS.contains(&name) || is_of_rc && COUNT_READERS_BY_PATH.contains(&name)
+            }
+            _ => false,
+        };
+        let is_users = |&block: &TokenId| self.index.graph()[self.index.sources().krate(block)].is_local();
+        match self.survey.blocks_ending_in_temporaries.iter().copied().filter(is_users).min() {
+            Some(block) if draft.edition == Edition::E2024 && self.users_references().any(reads_count) => {
+                let what = "this block drops its temporary values earlier, and a reference count may show that";
+                Err(self.refusal(block, what, HOW_TO_END_A_BLOCK))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn users_references(&self) -> impl Iterator<Item = &Reference> {
@@ -91,8 +116,7 @@ impl Migration<'_, '_> {
                     return Err(self.refusal(at, "cfkit cannot tell whether this drops values at the same time", HELP));
                 }
                 Some(LAST_TEMPORARY) if is_own && !self.survey.loop_conditions.contains(&at) => {
-                    let help = "end the block with `let result = …; result`";
-                    self.refusal(at, "this temporary value is dropped earlier", help)
+                    self.refusal(at, "this temporary value is dropped earlier", HOW_TO_END_A_BLOCK)
                 }
                 Some(CLOSURE_CAPTURES) if is_own => self.refusal(at, "this closure captures and drops less", HELP),
                 _ => continue,

@@ -16,6 +16,8 @@ pub struct Survey {
     pub if_lets: FxHashSet<TokenId>,
     /// Blocks that may be part of a larger expression.
     pub inner_blocks: FxHashSet<TokenId>,
+    /// Those of them whose last expression may borrow a temporary value.
+    pub blocks_ending_in_temporaries: Vec<TokenId>,
     /// The conditions of `while let`, outside their blocks. rustc flags their temporaries, which no edition moves.
     pub loop_conditions: FxHashSet<TokenId>,
     /// The name in each `.into_iter()`.
@@ -88,6 +90,9 @@ impl Survey {
                 }
                 "{" if is_inner_block(tokens, at, is_operand) && edition() < file => {
                     self.inner_blocks.insert(token.id);
+                    if may_end_in_temporary(token.inner()) {
+                        self.blocks_ending_in_temporaries.push(token.id);
+                    }
                 }
                 "into_iter" if previous == "." && next == "(" && edition() < file => {
                     self.into_iters.insert(token.id);
@@ -129,4 +134,15 @@ fn is_inner_block(tokens: &[Token], at: usize, starts_operand: bool) -> bool {
         }
         previous => BEFORE_OPERAND.split(' ').any(|known| known == previous),
     }
+}
+
+/// Whether a block's last expression has a `&`, or uses a part or a method of a call's result.
+fn may_end_in_temporary(block: &[Token]) -> bool {
+    let last = block.rsplit(|token| token.is(";")).next().unwrap_or_default();
+    let mut found = false;
+    last.walk(&mut |tokens| {
+        found |= (0..tokens.len())
+            .any(|at| tokens.at(at) == "&" || tokens.at(at) == "(" && matches!(tokens.at(at + 1), "." | "["));
+    });
+    found
 }
