@@ -21,8 +21,9 @@ const DROP_IN_CONST: &str = "E0493";
 
 /// With these, a program can tell when one of std's guards is dropped.
 const OBSERVERS: [&str; 6] = ["try_borrow", "try_borrow_mut", "try_lock", "try_read", "try_write", "try_recv"];
-/// With these, it can tell when an `Rc` or an `Arc` is dropped. Other types have methods with the last two names.
+/// With these, it can tell when an `Rc` or an `Arc` is dropped.
 const COUNT_READERS: [&str; 4] = ["strong_count", "weak_count", "try_unwrap", "upgrade"];
+/// The same, but other types have methods of these names, so they count only after `Rc::` or `Arc::`.
 const COUNT_READERS_BY_PATH: [&str; 2] = ["get_mut", "into_inner"];
 const HOW_TO_END_A_BLOCK: &str = "end the block with `let result = …; result`";
 /// These write when they are dropped, and the destructor that does it is in this file of std.

@@ -46,7 +46,7 @@ fn is_unread(clause: &Clause, draft: &Draft) -> bool {
         _ if is_aside.is_match(clause.text) && !is_promise => false,
         Role::Layout => demands || is_promise && !is_used,
         _ if demands => true,
-        _ if is_promise || rest.contains(USED) => {
+        _ if is_promise || is_used => {
             let rest = pattern!(r"guaranteed,? (?:that)?").replace_all(&rest, "");
             let is_left = |part: &str| !part.contains(USED) && part.split_whitespace().count() > 3;
             let is_narrowing = pattern!(WEAK_DEMAND).is_match(&rest) && (is_promise || !is_explanation(&rest));
