@@ -39,7 +39,7 @@ pub use error::Error;
 pub use hazard::{Hazard, HazardKind, NewerStd};
 pub use judge::{JUDGE_RUST, SOURCE_LIMIT, STACK_BYTES};
 pub use render::{is_bundle, is_unedited_bundle};
-pub use request::{Request, Target};
+pub use request::Request;
 pub use rustc::BUNDLE_FILE;
 
 /// Enough for the deepest nesting that the limits allow.

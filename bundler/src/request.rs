@@ -11,7 +11,9 @@ pub struct Request {
     pub package: String,
     /// The package's `Cargo.toml`.
     pub manifest: PathBuf,
-    pub target: Target,
+    /// The name of a binary, or of an example.
+    pub program: String,
+    pub is_example: bool,
     /// The most that [`Bundle::size`](crate::Bundle::size) may be.
     pub max_bytes: usize,
     /// The compiler that must accept the file.
@@ -28,23 +30,14 @@ pub struct Request {
     pub strongest_pruning: bool,
 }
 
-/// One of a package's programs.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Target {
-    /// Its only binary, its `default-run`, or the one with the package's name.
-    Default,
-    Bin(String),
-    Example(String),
-}
-
 impl Request {
-    /// A request for the package's default binary, within [`SOURCE_LIMIT`], checked by the `rustc` on the path.
-    pub fn new(package: impl Into<String>, manifest: impl Into<PathBuf>) -> Self {
+    /// A request for a binary, within [`SOURCE_LIMIT`], checked by the `rustc` on the path.
+    pub fn new(package: impl Into<String>, manifest: impl Into<PathBuf>, program: impl Into<String>) -> Self {
         Request {
             package: package.into(),
             manifest: manifest.into(),
-            target: Target::Default,
+            program: program.into(),
+            is_example: false,
             max_bytes: SOURCE_LIMIT,
             rustc: "rustc".into(),
             default_features: true,

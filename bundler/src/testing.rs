@@ -39,7 +39,7 @@ impl Workspace {
             std::fs::create_dir_all(path.parent().unwrap()).unwrap();
             std::fs::write(path, text).unwrap();
         }
-        let graph = resolve(&Request::new("sol", folder.path().join("Cargo.toml"))).unwrap();
+        let graph = resolve(&Request::new("sol", folder.path().join("Cargo.toml"), "sol")).unwrap();
         Workspace { graph, _folder: folder }
     }
 

@@ -26,8 +26,8 @@ pub fn cargo() -> Command {
 /// The `cfkit` command, built on first use, unless the variable `CFKIT_UNDER_TEST` has its path.
 pub fn cfkit() -> &'static Path {
     static COMMAND: OnceLock<PathBuf> = OnceLock::new();
-    // With the whole workspace and a test, dependencies get the features that `cargo test --workspace` built them with.
-    let build = || executable_of("cfkit", &["--workspace", "--bin", "cfkit", "--test", "usage"]);
+    // With the whole workspace, dependencies get the features that `cargo test --workspace` built them with.
+    let build = || executable_of("cfkit", &["--workspace", "--bin", "cfkit"]);
     COMMAND.get_or_init(|| env::var_os("CFKIT_UNDER_TEST").map_or_else(build, PathBuf::from))
 }
 

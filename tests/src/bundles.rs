@@ -55,7 +55,7 @@ impl Scratch {
     /// Bundles the package `sol` through the library, which takes requests that the command cannot make.
     pub fn bundle_with(&self, adjust: impl FnOnce(&mut Request)) -> Result<Bundle, Error> {
         self.write(".cargo/config.toml", format!("build.target-dir = {:?}\n", self.target_dir()));
-        let mut request = Request::new("sol", self.path("sol/Cargo.toml"));
+        let mut request = Request::new("sol", self.path("sol/Cargo.toml"), "sol");
         adjust(&mut request);
         cfkit_bundler::bundle(&request)
     }

@@ -16,7 +16,7 @@ pub use graph::{Crate, CrateId, Graph, SOLUTION};
 
 use crate::edition::Edition;
 use crate::error::{Error, Result};
-use crate::request::{Request, Target};
+use crate::request::Request;
 use cargo_metadata::{self as cm, DependencyKind, Metadata, MetadataCommand, Package, PackageId, TargetKind};
 use la_arena::Arena;
 use rustc_hash::FxHashMap;
@@ -26,8 +26,7 @@ type Features = BTreeSet<String>;
 
 pub fn resolve(request: &Request) -> Result<Graph> {
     let manifest = std::path::absolute(&request.manifest).unwrap_or_else(|_| request.manifest.clone());
-    let is_example = matches!(request.target, Target::Example(_));
-    let edges = if is_example { "normal,dev,no-proc-macro" } else { "normal,no-proc-macro" };
+    let edges = if request.is_example { "normal,dev,no-proc-macro" } else { "normal,no-proc-macro" };
     let feature_flags: &[&str] = if request.default_features { &[] } else { &["--no-default-features"] };
     let tree = |package: &str| {
         let args = ["tree", "--prefix=none", "--format={f}|{p}", "--edges", edges, "--package", package];
@@ -45,32 +44,12 @@ pub fn resolve(request: &Request) -> Result<Graph> {
     let root = metadata.root_package().ok_or_else(|| unreadable("it has no [package]".into()))?;
     // A dependency may share the solution's name; the full id is never ambiguous.
     let tree = tree_by_name.or_else(|_| tree(&root.id.repr))?;
-    let crates = link(&metadata, root, choose(root, &request.target)?, &features(&metadata, &tree));
+    let kind = if request.is_example { TargetKind::Example } else { TargetKind::Bin };
+    let program = root.targets.iter().find(|target| target.kind.contains(&kind) && target.name == request.program);
+    let program = program.ok_or_else(|| unreadable(format!("it has no {kind} called `{}`", request.program)))?;
+    let crates = link(&metadata, root, program, &features(&metadata, &tree));
     let (workspace_root, target_dir) = (metadata.workspace_root.into(), metadata.target_directory.into());
     Ok(Graph { crates, feature_flags, workspace_root, target_dir })
-}
-
-fn choose<'a>(package: &'a Package, wanted: &Target) -> Result<&'a cm::Target> {
-    let (kind, name) = match wanted {
-        Target::Default => (TargetKind::Bin, package.default_run.as_deref()),
-        Target::Bin(name) => (TargetKind::Bin, Some(name.as_str())),
-        Target::Example(name) => (TargetKind::Example, Some(name.as_str())),
-    };
-    let of_kind: Vec<_> = package.targets.iter().filter(|target| target.kind.contains(&kind)).collect();
-    if let (None, [only]) = (name, &of_kind[..]) {
-        return Ok(only);
-    }
-    if let Some(named) = of_kind.iter().find(|target| target.name == name.unwrap_or(&package.name)) {
-        return Ok(named);
-    }
-    let message = match name {
-        Some(name) => format!("{} has no {kind} called `{name}`", package.name),
-        None => format!("{} has {} binaries", package.name, of_kind.len()),
-    };
-    let programs = package.targets.iter().filter(|target| target.is_bin() || target.is_example());
-    let flags: Vec<String> = programs.map(|target| format!("--{} {}", target.kind[0], target.name)).collect();
-    let help = if flags.is_empty() { "add a src/main.rs".into() } else { format!("choose one: {}", flags.join(", ")) };
-    Err(Error::setup(message, help))
 }
 
 /// The features of each package in the tree, whose lines read `a,b|name v1.2.3 (place) (*)`.

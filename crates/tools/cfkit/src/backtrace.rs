@@ -39,8 +39,11 @@ pub fn run_again(problem: &Problem, mut rules: Rules, input: &[u8], took: Durati
     // Printing a backtrace takes time and memory of its own.
     rules.time_limit = rules.time_limit.max(Limits::HELPER.time);
     rules.memory_limit_mb = rules.memory_limit_mb.max(Limits::HELPER.memory >> 20);
-    let judge = Judge::new(rules, built.solution.clone(), problem.workspace.scratch().ok()?);
-    judge.with_backtraces(built.original.parent()?).measure(input, None).ok().filter(Judgement::panicked)
+    let judge = Judge::new(rules, built.solution, problem.workspace.scratch().ok()?);
+    Judge { symbols: built.original.parent().map(PathBuf::from), ..judge }
+        .measure(input, None)
+        .ok()
+        .filter(Judgement::panicked)
 }
 
 pub fn own_calls(problem: &Problem, stderr: &[u8]) -> Vec<Call> {
@@ -70,7 +73,7 @@ pub fn own_calls(problem: &Problem, stderr: &[u8]) -> Vec<Call> {
 /// `file:line:column` as the user would type it, if the file is in one of their crates.
 fn own_place(problem: &Problem, own_folders: &[PathBuf], place: &str) -> Option<String> {
     let (stem, position) = place.rsplit_once(".rs:")?;
-    let file = files::normalize(&problem.workspace.root.join(format!("{stem}.rs")));
+    let file = files::normalize(problem.workspace.root.join(format!("{stem}.rs")));
     let is_own = own_folders.iter().any(|folder| file.starts_with(folder)) && file.is_file();
     is_own.then(|| format!("{}:{position}", shown(&file)))
 }

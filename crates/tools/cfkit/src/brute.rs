@@ -1,8 +1,8 @@
 //! A brute force is believed only after it has been judged on the samples.
 
-use cfkit_judge::{Error, Judge, Program, Result};
+use cfkit_judge::{Answer, Error, Judge, Program, Result};
 use cfkit_project::{Evidence, Problem, programs};
-use cfkit_search::{Fitness, fitness};
+use cfkit_search::LEAST_TIMEOUT;
 
 use crate::ui::Progress;
 
@@ -16,7 +16,9 @@ pub fn believed(problem: &Problem, evidence: &Evidence, judge: &Judge, brute: Pr
     // What an interactor reads and writes is no input and answer for a brute force.
     for sample in evidence.given().filter(|_| judge.rules.interactor.is_none()) {
         let Some(right) = &sample.expected else { continue };
-        if let Fitness::Wrong(reason) = fitness(judge, &brute, &sample.input, right)? {
+        // A brute force may be too slow for a large sample, crash on it, or decline it.
+        let Answer::Given { text, .. } = judge.answer_by(&brute, &sample.input, LEAST_TIMEOUT)? else { continue };
+        if let Some(reason) = judge.fault_of_answer(&sample.input, right, &text)? {
             let message = format!("{} is wrong on sample {}: {reason}", brute.title, sample.name);
             let help = match judge.rules.checker_program() {
                 Some(_) => "fix it".to_owned(),

@@ -1,13 +1,14 @@
 //! Giving a submission to the cph-submit extension, which polls for one and presses Submit without asking.
 
 use std::sync::{Arc, Mutex, mpsc};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use cfkit_judge::{Error, Result, interrupted};
+use cfkit_judge::{Error, Result};
 use cfkit_project::Link;
 use serde_json::{Value, json};
 
 use crate::http::{Refusal, Request, Server};
+use crate::interrupt;
 
 pub const PORT: u16 = 27121;
 
@@ -41,24 +42,12 @@ pub fn serve_once(server: Server, job: Value, timeout: Duration) -> Result<()> {
         Err(refusal) => reply.refuse(&refusal),
     });
 
-    let start = Instant::now();
-    let waited = loop {
-        match outcome.recv_timeout(Duration::from_millis(20)) {
-            Err(_) if start.elapsed() < timeout && !interrupted() => {}
-            waited => break waited,
-        }
-    };
-    let sent = match waited {
-        Ok(sent) => sent,
-        Err(_) if withdraw().is_some() => {
-            return Err(Error::setup(
-                format!("cph-submit did not ask for the file within {} s, so nothing was submitted", timeout.as_secs()),
-                "open the browser that has the extension and try again, or leave out --cph and paste the file",
-            ));
-        }
-        // A poll took the job at the last moment.
-        Err(_) => outcome.recv().expect("the server outlives us"),
-    };
+    // A poll may take the job at the last moment.
+    let at_last_moment = || withdraw().is_none().then(|| outcome.recv().expect("the server outlives us"));
+    let sent = interrupt::wait_for(&outcome, timeout).or_else(at_last_moment).ok_or(Error::setup(
+        format!("cph-submit did not ask for the file within {} s, so nothing was submitted", timeout.as_secs()),
+        "open the browser that has the extension and try again, or leave out --cph and paste the file",
+    ))?;
     sent.map_err(|cause| {
         Error::setup(
             format!("the connection to cph-submit broke: {cause}"),

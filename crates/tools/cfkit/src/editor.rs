@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::thread;
 
-use cfkit_judge::{Error, Result, shown};
+use cfkit_judge::shown;
 use cfkit_project::Workspace;
 use cfkit_project::programs::split_command;
 
@@ -29,31 +29,15 @@ pub fn open_beside(workspace: &Workspace, file: &Path) {
 }
 
 fn start(workspace: &Workspace, file: &Path, stream: fn() -> Stdio) -> Option<Child> {
-    let started = command(workspace).and_then(|command| {
-        let Some(mut command) = command else { return Ok(None) };
-        command.arg(file).stdin(stream()).stdout(stream()).stderr(stream());
-        command.spawn().map(Some).map_err(Error::io("run", Path::new(command.get_program())))
-    });
-    started.unwrap_or_else(|error| {
-        ui::warning(format!("the `editor` in {}: {}", shown(&workspace.manifest.path()), error.message));
-        None
-    })
-}
-
-fn command(workspace: &Workspace) -> Result<Option<Command>> {
-    let Some(setting) = workspace.manifest.setting("editor")?.filter(|text| !text.trim().is_empty()) else {
-        return Ok(None);
-    };
+    let setting = workspace.settings.editor.as_deref().filter(|text| !text.trim().is_empty())?;
     // On Windows this also finds `code.cmd` for `code`.
     let find = |program: &str| which::which_in(program, std::env::var_os("PATH"), &workspace.root);
-    if let Ok(program) = find(setting) {
-        return Ok(Some(Command::new(program)));
-    }
-    let words = split_command(setting);
-    let Some([program, arguments @ ..]) = words.as_deref() else {
-        return Err(Error::setup(format!("`{setting}` has an open quote"), ""));
+    let words = if find(setting).is_ok() { Some(vec![setting.to_owned()]) } else { split_command(setting) };
+    let start = || {
+        let Some([program, arguments @ ..]) = words.as_deref() else { return Err("it has an open quote".to_owned()) };
+        let mut command = Command::new(find(program).map_err(|_| format!("cannot find `{program}`"))?);
+        command.args(arguments).arg(file).stdin(stream()).stdout(stream()).stderr(stream());
+        command.spawn().map_err(|cause| format!("cannot run `{program}`: {cause}"))
     };
-    let mut command = Command::new(find(program).map_err(|_| Error::setup(format!("cannot find `{program}`"), ""))?);
-    command.args(arguments);
-    Ok(Some(command))
+    start().inspect_err(|why| ui::warning(format!("the `editor` in {}: {why}", shown(&workspace.manifest.path())))).ok()
 }

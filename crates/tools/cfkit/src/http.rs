@@ -71,7 +71,7 @@ impl Server {
     }
 
     /// Serves in the background until the process ends. Each connection has a thread, so a slow one delays no other.
-    pub fn serve(self, handle: impl Fn(std::result::Result<Request, Refusal>, Reply) + Send + Sync + 'static) {
+    pub fn serve(self, handle: impl Fn(Result<Request, Refusal>, Reply) + Send + Sync + 'static) {
         let handle = Arc::new(handle);
         for listener in self.listeners {
             let handle = Arc::clone(&handle);
@@ -105,7 +105,7 @@ impl Request {
         self.headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.trim())
     }
 
-    fn read(reader: &mut impl BufRead, mut stream: &TcpStream) -> std::result::Result<Self, Refusal> {
+    fn read(reader: &mut impl BufRead, mut stream: &TcpStream) -> Result<Self, Refusal> {
         let mut request = Self::read_head(reader)?;
         if !request.header("host").is_some_and(is_loopback) {
             return Err(Refusal::new("403 Forbidden", "its Host is not localhost"));
@@ -129,7 +129,7 @@ impl Request {
         Ok(request)
     }
 
-    fn read_head(reader: &mut impl BufRead) -> std::result::Result<Self, Refusal> {
+    fn read_head(reader: &mut impl BufRead) -> Result<Self, Refusal> {
         let (mut reader, mut head) = (reader.take(MAX_HEAD_BYTES), Vec::new());
         while reader.read_until(b'\n', &mut head).is_ok_and(|bytes| bytes > 0) {
             let mut headers = [httparse::EMPTY_HEADER; 100];

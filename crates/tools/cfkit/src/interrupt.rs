@@ -1,6 +1,8 @@
 //! Ctrl-C while a solution runs: the first ends the runs and lets the command tidy up, and a second ends the command.
 
 use std::process;
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
 
 use cfkit_judge::{Kind, Result, interrupt, interrupted};
 
@@ -15,5 +17,16 @@ pub fn catching(work: impl FnOnce() -> Result<()>) -> Result<()> {
         Err(error) if error.kind == Kind::Failed => Err(error),
         _ if interrupted() => process::exit(EXIT_CODE),
         result => result,
+    }
+}
+
+/// The next message, unless `timeout` or Ctrl-C comes first.
+pub fn wait_for<T>(messages: &Receiver<T>, timeout: Duration) -> Option<T> {
+    let start = Instant::now();
+    loop {
+        match messages.recv_timeout(Duration::from_millis(20)) {
+            Err(RecvTimeoutError::Timeout) if start.elapsed() < timeout && !interrupted() => {}
+            message => return message.ok(),
+        }
     }
 }

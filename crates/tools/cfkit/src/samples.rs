@@ -1,7 +1,7 @@
 //! Judging a solution on a problem's samples, among them the cases that stress saved.
 
 use cfkit_judge::{Answer, Error, Judge, Judgement, Result, Verdict, shown, tokens};
-use cfkit_project::{Evidence, Origin, Problem, Sample, Trust, files, programs};
+use cfkit_project::{Evidence, Problem, Sample, Trust, files, programs};
 use cfkit_search::{Alone, find_lone_test};
 
 use crate::backtrace::{self, Call};
@@ -42,6 +42,11 @@ impl Judged {
         Ok(())
     }
 
+    /// For `submit`, where a time limit counts only if the input fails it twice.
+    pub fn run_again_if_slow(&mut self, judge: &Judge) -> Result<()> {
+        if self.verdict() == Some(Verdict::TimeLimit) { self.run_again(judge) } else { Ok(()) }
+    }
+
     pub fn failure(&self) -> Option<&Judgement> {
         self.judgement.as_ref().filter(|judgement| judgement.is_failure())
     }
@@ -73,7 +78,7 @@ impl Judged {
             Err(error) if is_same && self.verdict() == Some(Verdict::WrongAnswer) => self.discard(error.message),
             Ok(_) if is_from_brute_force && !is_same => {
                 files::write(path, &answer)?;
-                Evidence::record(problem, input, evidence.recorded(input).unwrap_or(Origin::User), Some(&answer))?;
+                Evidence::record(problem, input, evidence.origin_of(input), Some(&answer))?;
                 self.sample.expected = Some(answer);
                 self.run_again(judge)?;
             }

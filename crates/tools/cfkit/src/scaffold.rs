@@ -72,13 +72,13 @@ pub fn update_manifest(problem: Problem) -> Result<Problem> {
     if missing.is_empty() && !helpers::forget_deleted_helpers(&mut problem.package.manifest.clone()) {
         return Ok(problem);
     }
-    let _lock = problem.workspace.lock_for_edits()?;
-    let mut manifest = Manifest::read(&problem.package.dir)?;
-    helpers::forget_deleted_helpers(&mut manifest);
-    for (key, value) in &missing {
-        manifest.table(&["dependencies"])?.entry(key).or_insert(value.clone());
-    }
-    manifest.save()?;
+    let manifest = problem.edit_manifest(|manifest| {
+        helpers::forget_deleted_helpers(manifest);
+        for (key, value) in &missing {
+            manifest.table(&["dependencies"])?.entry(key).or_insert(value.clone());
+        }
+        Ok(())
+    })?;
     for (key, _) in missing {
         ui::note(format!("added `{key}` to {}, since your code uses it", shown(&manifest.path())));
     }

@@ -1,10 +1,11 @@
 //! Finding the spec that a command needs, and saying what to do when there is none.
 
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
+use std::thread;
 
 use cfkit_judge::{Error, Result, shown};
 use cfkit_project::{Evidence, Problem, SpecFile, files};
-use cfkit_search::{Inputs, Large};
+use cfkit_search::{Case, Inputs, Large};
 use cfkit_spec::Shape;
 
 use crate::ui::{self, eprintln};
@@ -14,6 +15,11 @@ const EXAMPLE: &str = "  tests:1..1e4          // only if the input begins with 
   a[n]:1..1e9           // a line of n integers; s[n]:[a-z] is a word
   q{l<=r:1..n}          // q lines; tree(n) and graph(n,m) are lines of edges
   sum(n)<=2e5           // a limit for the whole input";
+
+/// How many large inputs are made before they are needed.
+const MADE_AHEAD: usize = 8;
+
+pub type LargeInputs = mpsc::IntoIter<Result<Large>>;
 
 #[derive(clap::Args)]
 pub struct Narrowing {
@@ -62,9 +68,7 @@ pub fn show_if_guessed(file: &SpecFile) {
 /// A solution that reads by lines needs generated inputs to have the samples' lines.
 pub fn warn_of_another_layout(problem: &Problem, evidence: &Evidence, file: &SpecFile) {
     let mut samples = evidence.given().filter(|_| !problem.has_transcripts());
-    if let Some((name, how)) =
-        samples.find_map(|it| Some((&it.name, file.spec.check_layout(&String::from_utf8_lossy(&it.input)).err()?)))
-    {
+    if let Some((name, how)) = samples.find_map(|it| Some((&it.name, file.spec.check_layout(&it.input).err()?))) {
         ui::warning(format!("{} has other lines than sample {name}: {how}", file.name));
     }
 }
@@ -73,22 +77,24 @@ pub fn warn_of_another_layout(problem: &Problem, evidence: &Evidence, file: &Spe
 pub fn inputs(problem: &Problem, evidence: &Evidence, file: &SpecFile) -> Inputs<'static> {
     Inputs::Spec {
         spec: file.spec.clone(),
+        name: file.name.clone(),
         samples: evidence.given().map(|sample| sample.input.clone()).collect(),
         constants: numbers_in(&files::read(&problem.target.source).unwrap_or_default()),
     }
 }
 
 /// An input of each shape, which another thread starts to make at once. Only the first shape must have one.
-pub fn large_inputs<S: Iterator<Item = Shape> + Send + 'static>(
-    file: &SpecFile,
-    shapes: S,
-    seed: u64,
-) -> impl Iterator<Item = Result<Large>> + use<S> {
-    let file = file.clone();
-    let inputs = Large::of_shapes(file.spec.clone(), shapes, seed).enumerate();
-    inputs
-        .filter(|(index, large)| *index == 0 || large.is_ok())
-        .map(move |(_, large)| large.map_err(|it| file.refused(&it)))
+pub fn large_inputs(file: &SpecFile, shapes: impl Iterator<Item = Shape> + Send + 'static, seed: u64) -> LargeInputs {
+    let (file, (sender, inputs)) = (file.clone(), mpsc::sync_channel(MADE_AHEAD));
+    thread::spawn(move || {
+        let make = |(index, shape): (u64, Shape)| match file.spec.full_size_unchecked(&shape, seed.wrapping_add(index))
+        {
+            Ok(input) => Some(Ok(Large { name: shape.name().to_owned(), case: Case::new(input, None) })),
+            Err(refusal) => (index == 0).then(|| Err(file.refused(&refusal))),
+        };
+        (0..).zip(shapes).filter_map(make).try_for_each(|large| sender.send(large).ok())
+    });
+    inputs.into_iter()
 }
 
 fn numbers_in(code: &str) -> Vec<i128> {

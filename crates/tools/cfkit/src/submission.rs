@@ -1,15 +1,15 @@
 //! A problem's solution as the judge gets it: one file, built with the judge's flags.
 
-mod builds;
 mod file;
+mod judges;
 pub mod record;
 
-use cfkit_bundler::{Bundle, JUDGE_RUST, Request, Target};
+use cfkit_bundler::{Bundle, JUDGE_RUST, Request};
 use cfkit_judge::{Error, Result};
 use cfkit_project::{Problem, TargetKind};
 
-pub use self::builds::{Builds, Compiled, Judges};
 pub use self::file::{Submission, write, write_to};
+pub use self::judges::{Judges, compiled};
 use crate::compiler;
 use crate::ui::{self, Progress};
 
@@ -17,13 +17,10 @@ use crate::ui::{self, Progress};
 const _: () = assert!(cfkit_bundler::STACK_BYTES as u64 == cfkit_judge::STACK_BYTES);
 
 pub fn request(problem: &Problem, max_bytes: usize) -> Result<Request> {
-    let mut request = Request::new(&problem.package.name, problem.package.manifest.path());
-    request.target = match problem.target.kind {
-        TargetKind::Bin => Target::Bin(problem.target.name.clone()),
-        TargetKind::Example => Target::Example(problem.target.name.clone()),
-    };
+    let mut request = Request::new(&problem.package.name, problem.package.manifest.path(), &problem.target.name);
+    request.is_example = problem.target.kind == TargetKind::Example;
     request.max_bytes = max_bytes;
-    request.rustc = compiler::for_submissions(&problem.workspace)?;
+    request.rustc = compiler::for_submissions(&problem.workspace);
     request.for_codeforces = problem.is_for_codeforces();
     let settings = problem.settings()?;
     request.default_features = settings.default_features;
@@ -56,7 +53,7 @@ pub fn language(bundle: &Bundle) -> (String, u32) {
     (format!("Rust {JUDGE_RUST} ({edition})"), if edition < 2024 { 75 } else { 98 })
 }
 
-pub fn of_bundler(error: cfkit_bundler::Error) -> Error {
+fn of_bundler(error: cfkit_bundler::Error) -> Error {
     match error.is_setup() {
         true => Error::setup(&error, error.help()),
         false => Error::failed(&error, error.help()),

@@ -5,13 +5,14 @@
 
 use std::fmt::{Arguments, Display};
 use std::io::{self, IsTerminal, Write};
-use std::sync::Mutex;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, mpsc};
 use std::thread;
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 use cfkit_judge::{Error, interrupted};
+
+use crate::interrupt;
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -101,12 +102,7 @@ pub fn ask(question: &str) -> Option<bool> {
     let _ = write!(anstream::stderr(), "{} [y/n, or Enter to skip] ", paint(BOLD, question));
     let (sender, typed) = mpsc::channel();
     thread::spawn(move || sender.send(io::stdin().lines().next()));
-    let line = loop {
-        match typed.recv_timeout(Duration::from_millis(20)) {
-            Err(RecvTimeoutError::Timeout) if !interrupted() => {}
-            line => break line.ok()??.ok()?,
-        }
-    };
+    let line = interrupt::wait_for(&typed, Duration::MAX)??.ok()?;
     match &*line.trim().to_lowercase() {
         "y" | "yes" => Some(true),
         "n" | "no" => Some(false),

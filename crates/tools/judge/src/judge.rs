@@ -3,7 +3,7 @@
 mod solve;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,21 +16,27 @@ use crate::text::Endings;
 use crate::watch::Limits;
 use crate::{Error, Judgement, Program, Result, Rules, Verdict, compare, tidy};
 
+/// Rewrites what a solution said as it crashed.
+pub type Rewrite = dyn Fn(&str) -> String + Send + Sync;
+
 /// Judges one solution by one problem's rules. Threads may share it.
 #[derive(Clone)]
 pub struct Judge {
     pub rules: Rules,
-    solution: Program,
-    /// Set if a panic is to print a backtrace.
-    symbols: Option<PathBuf>,
-    /// Set if the solution has the counting allocator: the size of its code and static arrays.
-    static_bytes: Option<u64>,
-    endings: Endings,
-    hides_environment: bool,
-    keeps_all: bool,
-    memory: Memory,
+    pub solution: Program,
+    /// Makes a solution that panics print a backtrace. Windows reads its lines from a file in this folder.
+    pub symbols: Option<PathBuf>,
+    /// For a solution with [`COUNTING_ALLOCATOR`](crate::COUNTING_ALLOCATOR): the size of its code and static arrays.
+    pub static_bytes: Option<u64>,
+    pub rewrite_crash: Option<Arc<Rewrite>>,
+    pub endings: Endings,
+    /// Whether the solution gets none of the user's environment variables, as on a judge.
+    pub hides_environment: bool,
+    /// Whether all of standard error and of a conversation is kept, and not just the end.
+    pub keeps_all: bool,
+    pub memory: Memory,
     /// Where the solution runs, so that it finds none of the user's files and changes none.
-    scratch: Arc<TempDir>,
+    pub scratch: Arc<TempDir>,
 }
 
 impl Judge {
@@ -40,16 +46,13 @@ impl Judge {
             solution,
             symbols: None,
             static_bytes: None,
+            rewrite_crash: None,
             endings: Endings::AsGiven,
             hides_environment: false,
             keeps_all: false,
             memory: Memory::Exact,
             scratch: Arc::new(scratch),
         }
-    }
-
-    pub fn with_solution(&self, solution: Program) -> Self {
-        Self { solution, ..self.clone() }
     }
 
     pub fn with_time_limit(&self, time_limit: Duration) -> Self {
@@ -59,31 +62,6 @@ impl Judge {
     /// Cheaper runs, for a search. The memory shown may be too high, but not so as to give MLE.
     pub fn with_rough_memory(&self) -> Self {
         Self { memory: Memory::UpperBound, ..self.clone() }
-    }
-
-    /// Ends each line that the solution reads with CRLF, as Codeforces does.
-    pub fn with_crlf(&self) -> Self {
-        Self { endings: Endings::Crlf, ..self.clone() }
-    }
-
-    /// Gives the solution none of the user's environment variables, as on a judge.
-    pub fn without_environment(self) -> Self {
-        Self { hides_environment: true, ..self }
-    }
-
-    /// For a solution that has [`COUNTING_ALLOCATOR`](crate::COUNTING_ALLOCATOR): what it allocates can give MLE.
-    pub fn counting_allocations(self, static_bytes: u64) -> Self {
-        Self { static_bytes: Some(static_bytes), ..self }
-    }
-
-    /// Makes a solution that panics print a backtrace. Windows reads its lines from a file in the folder `symbols`.
-    pub fn with_backtraces(self, symbols: &Path) -> Self {
-        Self { symbols: Some(symbols.to_owned()), ..self }
-    }
-
-    /// Keeps all of standard error and of a conversation, and not just the end.
-    pub fn keeping_all(self) -> Self {
-        Self { keeps_all: true, ..self }
     }
 
     /// Runs the solution on `input`, exactly as given. With no expected output, only an interactor can accept it.

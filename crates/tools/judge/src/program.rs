@@ -3,8 +3,11 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 use std::time::Duration;
 use std::{env, io};
+
+use tempfile::TempDir;
 
 use crate::excerpt::Size;
 use crate::process::{Memory, describe_exit};
@@ -36,7 +39,7 @@ pub enum Answer {
     Crashed(Error),
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default)]
 pub struct Program {
     /// As in "the checker `check.rs`".
     pub title: String,
@@ -46,6 +49,8 @@ pub struct Program {
     pub folder: PathBuf,
     /// Arguments that look like the name of a file, and name none.
     pub missing_files: Vec<String>,
+    /// The temporary folder of the executable, which lasts as long as any copy of this value.
+    pub home: Option<Arc<TempDir>>,
 }
 
 impl Program {
@@ -54,9 +59,8 @@ impl Program {
         Self {
             title: "your solution".to_owned(),
             executable: executable.to_owned(),
-            arguments: Vec::new(),
             folder: executable.parent().unwrap_or(executable).to_owned(),
-            missing_files: Vec::new(),
+            ..Self::default()
         }
     }
 

@@ -9,7 +9,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use cfkit_judge::{Error, Program, Result, with_judges_stack};
-use tempfile::TempDir;
 
 pub use self::cargo::warm_up;
 use self::messages::Messages;
@@ -38,12 +37,11 @@ pub enum Event<'a> {
 }
 
 pub struct Built {
-    /// A copy that lasts as long as this value, and that no later build can replace.
+    /// A copy that no later build can replace.
     pub solution: Program,
     /// Where Cargo put it.
     pub original: PathBuf,
     pub stress_test: Option<PathBuf>,
-    _folder: TempDir,
 }
 
 pub fn build(problem: &Problem, extra: Extra, tell: &mut dyn FnMut(Event)) -> Result<Built> {
@@ -65,11 +63,12 @@ pub fn build(problem: &Problem, extra: Extra, tell: &mut dyn FnMut(Event)) -> Re
     let folder = problem.workspace.scratch()?;
     let copy = folder.path().join(original.file_name().unwrap_or_default());
     fs::copy(&original, &copy).map_err(Error::io("copy", &original))?;
-    let solution = Program::of_executable(&with_judges_stack(&copy, folder.path())?);
+    let executable = with_judges_stack(&copy, folder.path())?;
+    let solution = Program { home: Some(folder.into()), ..Program::of_executable(&executable) };
     if matches!(extra, Extra::LineTables { .. }) {
         discard(&original);
     }
-    Ok(Built { solution, original, stress_test: messages.stress_test, _folder: folder })
+    Ok(Built { solution, original, stress_test: messages.stress_test })
 }
 
 /// Calls Cargo, and once more if it overlooked a source that was replaced by an older file.

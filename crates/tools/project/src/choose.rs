@@ -36,7 +36,7 @@ impl Choice {
     pub fn resolve(&self, here: &Path) -> Result<Chosen> {
         let Some(typed) = &self.problem else { return self.at(here, None) };
         // No package has a dot or a slash in its name.
-        let path = normalize(&here.join(typed));
+        let path = normalize(here.join(typed));
         if typed.contains(|letter| letter == '.' || std::path::is_separator(letter)) && path.exists() {
             return self.at(&path, Some(&path));
         }

@@ -71,10 +71,9 @@ impl Evidence {
         self.usable_spec().filter(|file| file.why_unconfirmed().is_none())
     }
 
-    /// A saved input with no record is the user's.
     pub fn trust_of_sample(&self, sample: &Sample) -> Trust {
         match sample.is_generated() {
-            true => self.trust_of(&sample.input, self.recorded(&sample.input).unwrap_or(Origin::User)),
+            true => self.trust_of(&sample.input, self.origin_of(&sample.input)),
             false => Trust::Trusted,
         }
     }
@@ -88,7 +87,7 @@ impl Evidence {
         {
             return Trust::Worthless(format!("it does not follow {}: {invalid}", file.name));
         }
-        match self.recorded(input).filter(|said| *said != Origin::Spec).unwrap_or(origin) {
+        match self.said_of(input).unwrap_or(origin) {
             Origin::Rejected => Trust::Worthless("you said that the statement does not allow it".to_owned()),
             Origin::User | Origin::Confirmed => Trust::Trusted,
             Origin::Spec => match self.usable_spec() {
@@ -98,7 +97,17 @@ impl Evidence {
         }
     }
 
-    pub fn recorded(&self, input: &[u8]) -> Option<Origin> {
+    /// A saved input with no record is the user's.
+    pub fn origin_of(&self, saved: &[u8]) -> Origin {
+        self.recorded(saved).unwrap_or(Origin::User)
+    }
+
+    /// What the user has said of an input. That outranks where it comes from this time.
+    pub fn said_of(&self, input: &[u8]) -> Option<Origin> {
+        self.recorded(input).filter(|said| *said != Origin::Spec)
+    }
+
+    fn recorded(&self, input: &[u8]) -> Option<Origin> {
         let word = self.record.get(&digest(input))?.get("input")?.as_value()?;
         Origin::deserialize(word.clone().into_deserializer()).ok()
     }

@@ -2,11 +2,13 @@
 
 use std::hash::Hasher;
 use std::io::{self, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, thread};
 
 use cfkit_judge::{Decoder, Error, Result, tidy};
+/// Removes `.` and `..` without asking the file system, as Cargo does.
+pub use path_clean::clean as normalize;
 use siphasher::sip::SipHasher13;
 use tempfile::TempPath;
 
@@ -95,19 +97,6 @@ pub fn list(folder: &Path) -> Vec<PathBuf> {
 /// The last part of a path.
 pub fn name_of(path: &Path) -> std::borrow::Cow<'_, str> {
     path.file_name().unwrap_or_default().to_string_lossy()
-}
-
-/// Removes `.` and `..` without asking the file system, as Cargo does.
-pub fn normalize(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir => _ = normal.pop(),
-            _ => normal.push(component),
-        }
-    }
-    normal
 }
 
 /// A short name for some bytes. Users store these, so the algorithm never changes.

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use cfkit_judge::{Error, Result, shown};
-use toml_edit::{DocumentMut, Item, Table, TableLike};
+use serde::de::{DeserializeOwned, IntoDeserializer};
+use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
 use crate::files::{self, normalize};
 
@@ -23,9 +24,19 @@ impl Manifest {
         self.dir.join("Cargo.toml")
     }
 
-    /// Writes the document back, with the file's own line endings.
-    pub fn save(&self) -> Result<()> {
-        files::rewrite(&self.path(), &self.document.to_string())
+    /// Writes the document back if it was changed, with the file's own line endings. Returns whether it was.
+    pub fn save(&self) -> Result<bool> {
+        let text = self.document.to_string();
+        let is_changed = read_toml(&self.path())?.to_string() != text;
+        if is_changed { files::rewrite(&self.path(), &text).map(|()| true) } else { Ok(false) }
+    }
+
+    /// Reads a table of settings, which the manifest has at `keys`.
+    pub(crate) fn settings<T: DeserializeOwned>(&self, keys: &[&str], table: Value) -> Result<T> {
+        T::deserialize(table.into_deserializer()).map_err(|cause| {
+            let message = format!("{}: {}", shown(&self.path()), cause.to_string().trim().replace('\n', " "));
+            Error::setup(message, format!("fix that setting under [{}]", keys.join(".")))
+        })
     }
 
     /// The table at `keys`, made if need be.
@@ -74,31 +85,8 @@ impl Manifest {
 
     /// As in Cargo, a member that is listed without a glob is never excluded.
     pub fn excludes(&self, dir: &Path) -> bool {
-        let lists = |key| self.workspace_list(key).any(|entry| dir.starts_with(normalize(&self.dir.join(entry))));
+        let lists = |key| self.workspace_list(key).any(|entry| dir.starts_with(normalize(self.dir.join(entry))));
         lists("exclude") && !lists("members")
-    }
-
-    /// A setting in `[workspace.metadata.cfkit]`.
-    pub fn setting(&self, key: &str) -> Result<Option<&str>> {
-        const KEYS: [&str; 4] = ["problems", "template", "rustc", "editor"];
-        let Some(settings) = self.get(&["workspace", "metadata", "cfkit"]) else { return Ok(None) };
-        let refuse = |why: String| {
-            Error::setup(
-                format!("{}: [workspace.metadata.cfkit] {why}", shown(&self.path())),
-                format!("its keys are {}, each with a text in quotes", KEYS.join(", ")),
-            )
-        };
-        let table = settings.as_table_like().ok_or_else(|| refuse("is not a table".to_owned()))?;
-        if let Some((key, _)) = table.iter().find(|(key, _)| !KEYS.contains(key)) {
-            return Err(refuse(format!("has the unknown key `{key}`")));
-        }
-        let Some(value) = table.get(key) else { return Ok(None) };
-        value.as_str().map(Some).ok_or_else(|| refuse(format!("has a `{key}` that is not a string")))
-    }
-
-    /// A workspace setting that is a path from the root.
-    pub fn path_setting(&self, key: &str) -> Result<Option<PathBuf>> {
-        Ok(self.setting(key)?.map(|path| normalize(&self.dir.join(path))))
     }
 
     /// The folders of its `[dependencies]` that have a path, here or in the workspace's manifest `root`.
@@ -119,7 +107,7 @@ impl Manifest {
             .into_iter()
             .filter_map(|keys| self.get(keys)?.as_table_like())
             .flat_map(|table| table.iter())
-            .filter_map(|(_, dependency)| Some(normalize(&self.dir.join(dependency.get("path")?.as_str()?))))
+            .filter_map(|(_, dependency)| Some(normalize(self.dir.join(dependency.get("path")?.as_str()?))))
     }
 }
 

@@ -61,13 +61,13 @@ impl Package {
     /// Where a program's samples are if it does not share the package's.
     pub fn own_samples_dir(&self, target: &Target) -> PathBuf {
         match self.manifest.text(&[&target.settings_keys()[..], &["samples"]].concat()) {
-            Some(folder) => normalize(&self.dir.join(folder)),
+            Some(folder) => normalize(self.dir.join(folder)),
             None => self.shared_samples_dir().join(&target.name),
         }
     }
 
     pub fn shared_samples_dir(&self) -> PathBuf {
-        normalize(&self.dir.join(self.manifest.text(&["package", "metadata", "cfkit", "samples"]).unwrap_or("samples")))
+        normalize(self.dir.join(self.manifest.text(&["package", "metadata", "cfkit", "samples"]).unwrap_or("samples")))
     }
 
     /// Whether a program has samples or settings of its own, and so is a problem apart from the others.
@@ -121,7 +121,7 @@ fn targets(manifest: &Manifest, package: &str, kind: TargetKind) -> Vec<Target> 
     let mut targets = Vec::new();
     for table in tables.unwrap_or_default() {
         let Some(name) = table.get("name").and_then(Item::as_str) else { continue };
-        let declared = table.get("path").and_then(Item::as_str).map(|path| normalize(&manifest.dir.join(path)));
+        let declared = table.get("path").and_then(Item::as_str).map(|path| normalize(manifest.dir.join(path)));
         let usual = found.iter().find(|target| target.name == name).map(|target| target.source.clone());
         let is_helper = |path: &PathBuf| {
             HELPER_FILES.iter().any(|file| path.ends_with(file)) && found.iter().all(|usual| usual.source != *path)
@@ -148,7 +148,7 @@ fn in_usual_places(dir: &Path, package: &str, kind: TargetKind) -> Vec<Target> {
     if kind == TargetKind::Bin {
         candidates.push((package.to_owned(), dir.join("src").join("main.rs")));
     }
-    for path in files::list(&normalize(&dir.join(kind.folder()))) {
+    for path in files::list(&normalize(dir.join(kind.folder()))) {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let is_rust = path.extension().is_some_and(|extension| extension == "rs");
         candidates.push((name, if is_rust { path } else { path.join("main.rs") }));

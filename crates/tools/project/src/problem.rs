@@ -10,7 +10,7 @@ use toml_edit::Item;
 use crate::samples::{SAVED_BY_STRESS, is_saved_by_stress};
 use crate::settings::PACKAGE_KEYS;
 use crate::workspace::own_files;
-use crate::{Package, Page, Sample, Settings, SpecFile, Target, TargetKind, Workspace};
+use crate::{Manifest, Package, Page, Sample, Settings, SpecFile, Target, TargetKind, Workspace};
 use crate::{evidence, files, index_in_name, programs};
 
 /// The folder of failing inputs that are too large to be samples, and of hacks.
@@ -66,6 +66,14 @@ impl Problem {
     /// Where a setting for this problem alone goes in the manifest.
     pub fn settings_keys(&self) -> Vec<&str> {
         if self.has_package_to_itself() { PACKAGE_KEYS.to_vec() } else { self.target.settings_keys().to_vec() }
+    }
+
+    /// Edits the manifest as it is now, while no other cfkit can change it.
+    pub fn edit_manifest(&self, edit: impl FnOnce(&mut Manifest) -> Result<()>) -> Result<Manifest> {
+        let _lock = self.workspace.lock_for_edits()?;
+        let mut manifest = Manifest::read(&self.package.dir)?;
+        edit(&mut manifest)?;
+        manifest.save().map(|_| manifest)
     }
 
     /// The statement shows each of two runs as a sample. The second's output is the answer to the first's input.

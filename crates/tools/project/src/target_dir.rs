@@ -14,7 +14,7 @@ use crate::workspace::current_dir;
 pub fn of(root: &Path) -> Result<PathBuf> {
     static CONFIGURED: OnceLock<Result<Option<PathBuf>>> = OnceLock::new();
     if let Some(dir) = env::var_os("CARGO_TARGET_DIR").filter(|dir| !dir.is_empty()) {
-        return Ok(normalize(&current_dir()?.join(dir)));
+        return Ok(normalize(current_dir()?.join(dir)));
     }
     Ok(CONFIGURED.get_or_init(|| configured(root)).clone()?.unwrap_or_else(|| root.join("target")))
 }

@@ -1,4 +1,4 @@
-//! The brute force: whether to believe it, and how long to wait for it.
+//! How long to wait for the brute force.
 
 use std::sync::Mutex;
 use std::time::Duration;
@@ -6,29 +6,12 @@ use std::time::Duration;
 use cfkit_judge::{Answer, Judge, Limits, Program, Result};
 
 /// However quick a brute force has been, it gets this long.
-const LEAST_TIMEOUT: Duration = Duration::from_millis(300);
+pub const LEAST_TIMEOUT: Duration = Duration::from_millis(300);
 const QUICK: Duration = Duration::from_millis(10);
 /// It gets this long until it has answered once.
 const FIRST_TIMEOUT: Duration = Duration::from_secs(1);
 /// It declines an input as soon as it has read it.
 pub const TIME_TO_DECLINE: Duration = Duration::from_secs(1);
-
-/// What a sample shows of a brute force.
-pub enum Fitness {
-    Right,
-    /// It was too slow, crashed or declined, as a brute force may on a large sample.
-    Unfinished,
-    /// With the reason.
-    Wrong(String),
-}
-
-/// Judges a brute force on one sample.
-pub fn fitness(judge: &Judge, brute: &Program, input: &[u8], right: &[u8]) -> Result<Fitness> {
-    let Answer::Given { text, .. } = judge.answer_by(brute, input, LEAST_TIMEOUT)? else {
-        return Ok(Fitness::Unfinished);
-    };
-    Ok(judge.fault_of_answer(input, right, &text)?.map_or(Fitness::Right, Fitness::Wrong))
-}
 
 /// A brute force in the course of one search.
 pub struct Brute<'a> {

@@ -3,7 +3,6 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use cfkit_judge::{Error, Judgement, Program, tokens};
-use cfkit_spec::Refusal;
 pub use cfkit_stress::protocol::Recipe;
 use cfkit_stress::protocol::Tape;
 
@@ -38,8 +37,6 @@ pub struct Fault {
     pub error: Error,
     /// The input on which it happened, unless any input would have done.
     pub input: Option<Vec<u8>>,
-    /// Why the spec gave no input, if that is the fault. `error` says the same, but cannot name the spec's file.
-    pub refusal: Option<Refusal>,
 }
 
 pub trait Generator: Sync {
@@ -78,17 +75,7 @@ impl Fault {
 
 impl From<Error> for Fault {
     fn from(error: Error) -> Self {
-        Self { error, input: None, refusal: None }
-    }
-}
-
-impl From<Refusal> for Fault {
-    fn from(refusal: Refusal) -> Self {
-        Self {
-            error: Error::setup(format!("in the spec, {refusal}"), refusal.help()),
-            input: None,
-            refusal: Some(refusal),
-        }
+        Self { error, input: None }
     }
 }
 

@@ -7,13 +7,13 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use cfkit_judge::{Verdict, tokens};
+use cfkit_judge::{Answer, Error, Verdict, tokens};
 use cfkit_spec::{AnySize, Small, Spec};
 use cfkit_stress::protocol::SplitMix;
 
 use crate::pace::{self, Pace};
 use crate::reach::{Extents, Reach};
-use crate::runner::{Asked, Ran, Runner};
+use crate::runner::{Ran, Runner};
 use crate::{Budget, Case, Fault};
 
 /// One in so many small cases is a changed sample, and one in so many gets a near copy.
@@ -42,6 +42,8 @@ const LONGEST_TIMED: usize = 2 << 10;
 pub struct FromSpec<'a> {
     runner: &'a Runner<'a>,
     spec: &'a Spec,
+    /// What messages call the spec.
+    name: &'a str,
     constants: &'a [i128],
     /// Each test of each sample, as an input.
     samples: Vec<Vec<u8>>,
@@ -57,11 +59,18 @@ pub struct FromSpec<'a> {
 }
 
 impl<'a> FromSpec<'a> {
-    pub fn new(runner: &'a Runner<'a>, spec: &'a Spec, samples: &[Vec<u8>], constants: &'a [i128]) -> Self {
+    pub fn new(
+        runner: &'a Runner<'a>,
+        spec: &'a Spec,
+        name: &'a str,
+        samples: &[Vec<u8>],
+        constants: &'a [i128],
+    ) -> Self {
         let tests = samples.iter().flat_map(|sample| spec.split_tests(sample).unwrap_or_default());
         Self {
             runner,
             spec,
+            name,
             constants,
             samples: tests.filter(|test| test.len() <= LONGEST_SAMPLE).collect(),
             changed: Mutex::default(),
@@ -108,7 +117,7 @@ impl<'a> FromSpec<'a> {
         let Some((extents, input)) = found else { return self.small((1 << 31) + index) };
         let (tests, mut case) = (self.tests_in(&input), Case::new(input, None));
         let is_asked = is_turn(RETRY_TURN) || self.answered.lock().unwrap().allows(&extents);
-        if is_asked && matches!(self.ask(&extents, &mut case)?, Asked::Declined) {
+        if is_asked && matches!(self.ask(&extents, &mut case)?, Some(Answer::Declined)) {
             return Ok(self.runner.declined());
         }
         match self.runner.judge(case, 0, tests)? {
@@ -137,7 +146,10 @@ impl<'a> FromSpec<'a> {
             Ok(input) => input,
             // A condition that is hard to meet is not met for every seed.
             Err(_) if index > 0 => return Ok(Ran::Passed),
-            Err(refusal) => self.spec.small(Small::new(request.seed)).map_err(|_| refusal)?,
+            Err(refusal) => self
+                .spec
+                .small(Small::new(request.seed))
+                .map_err(|_| Error::setup(format!("{}, {refusal}", self.name), refusal.help()))?,
         };
         let is_copied = index % COPY_TURN == COPY_TURN - 1 && !pace::is_least(request) && input.len() <= LONGEST_COPIED;
         let input = is_copied.then(|| self.spec.with_near_copy(&input, request.seed)).flatten().unwrap_or(input);
@@ -147,12 +159,13 @@ impl<'a> FromSpec<'a> {
         }
         if self.pace.allows(request) {
             match self.ask(&self.extents(&case.input), &mut case)? {
-                Asked::Ready(time) if time <= self.runner.timeout() / 2 => {}
-                Asked::Declined => return Ok(self.runner.declined()),
-                Asked::Crashed(error) if pace::is_usual(request) => {
+                None => {}
+                Some(Answer::Given { time, .. }) if time <= self.runner.timeout() / 2 => {}
+                Some(Answer::Declined) => return Ok(self.runner.declined()),
+                Some(Answer::Crashed(error)) if pace::is_usual(request) => {
                     return self.runner.judge_or_blame_brute(case, error);
                 }
-                Asked::Ready(_) | Asked::TooSlow(_) | Asked::Crashed(_) => self.pace.miss(request),
+                Some(_) => self.pace.miss(request),
             }
         }
         self.runner.judge(case, 0, tests)
@@ -168,18 +181,18 @@ impl<'a> FromSpec<'a> {
 
     fn run_changed_sample(&self, mut case: Case) -> Result<Ran, Fault> {
         match self.ask(&self.extents(&case.input), &mut case)? {
-            Asked::Ready(_) => {}
-            Asked::Declined => return Ok(self.runner.declined()),
-            Asked::TooSlow(_) | Asked::Crashed(_) => _ = self.missed_samples.fetch_add(1, Relaxed),
+            None | Some(Answer::Given { .. }) => {}
+            Some(Answer::Declined) => return Ok(self.runner.declined()),
+            Some(Answer::TooSlow(_) | Answer::Crashed(_)) => _ = self.missed_samples.fetch_add(1, Relaxed),
         }
         self.runner.judge(case, 0, 1)
     }
 
     /// Asks the brute force, and learns from it.
-    fn ask(&self, extents: &Extents, case: &mut Case) -> Result<Asked, Fault> {
+    fn ask(&self, extents: &Extents, case: &mut Case) -> Result<Option<Answer>, Fault> {
         let asked = self.runner.ask(case, self.runner.timeout())?;
         let Some(brute) = &self.runner.brute else { return Ok(asked) };
-        let time = if let Asked::Ready(time) = asked { Some(time) } else { None };
+        let time = if let Some(Answer::Given { time, .. }) = asked { Some(time) } else { None };
         let is_counted = matches!(self.runner.plan.budget, Budget::Cases(_));
         self.answered.lock().unwrap().learn(extents, time.is_some());
         self.quick.lock().unwrap().learn(extents, time.is_some_and(|time| is_counted || brute.is_quick(time)));

@@ -1,12 +1,11 @@
 //! Running large inputs, one at a time, for `stress --max` and for `submit`.
 
 use std::collections::HashSet;
-use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use cfkit_judge::{Answer, Judge, Judgement, Program, Result, Verdict, interrupted};
-use cfkit_spec::{Refusal, Shape, Small, Spec};
+use cfkit_spec::{Small, Spec};
 
 use crate::brute::TIME_TO_DECLINE;
 use crate::{Case, Fault, Trial};
@@ -15,8 +14,6 @@ use crate::{Case, Fault, Trial};
 const CHECKED_SLOWDOWN: u32 = 3;
 /// The brute force's time for an answer. It is halved each time that it runs out, down to the second figure.
 const BRUTE_TIMEOUTS: (Duration, Duration) = (Duration::from_secs(2), Duration::from_millis(100));
-/// How many inputs are made before they are needed.
-const MADE_AHEAD: usize = 8;
 
 pub struct FullSize<'a> {
     /// Built with the judge's flags.
@@ -26,7 +23,7 @@ pub struct FullSize<'a> {
     pub brute: Option<&'a Program>,
     /// Whether the brute force is asked for each answer, and not only whether a failing input is allowed.
     pub compares: bool,
-    /// An input that it rejects blames nobody. It must be given for [`Large::of_shapes`].
+    /// An input that it rejects blames nobody. It must be given for inputs that were not read back.
     pub spec: Option<&'a Spec>,
     /// No input is started after this long.
     pub time: Duration,
@@ -67,7 +64,6 @@ pub struct Summary {
     /// How many inputs were taken up, with those that were the same as an earlier one.
     pub inputs: usize,
     pub compared: usize,
-    pub declined: usize,
     /// How many the checked build did not finish.
     pub unchecked: usize,
     pub slowest: Option<Tried>,
@@ -77,32 +73,13 @@ pub struct Summary {
     pub failure: Option<Tried>,
 }
 
-impl Large {
-    /// An input of each shape in turn. Another thread starts to make them at once.
-    pub fn of_shapes(
-        spec: Arc<Spec>,
-        shapes: impl Iterator<Item = Shape> + Send + 'static,
-        seed: u64,
-    ) -> impl Iterator<Item = std::result::Result<Self, Refusal>> {
-        let (sender, receiver) = mpsc::sync_channel(MADE_AHEAD);
-        thread::spawn(move || {
-            (0..).zip(shapes).try_for_each(|(index, shape)| {
-                let input = spec.full_size_unchecked(&shape, seed.wrapping_add(index));
-                let large = input.map(|input| Self { name: shape.name().to_owned(), case: Case::new(input, None) });
-                sender.send(large).ok()
-            })
-        });
-        receiver.into_iter()
-    }
-}
-
 impl FullSize<'_> {
     /// Runs inputs until one fails, and tells of each.
     pub fn run(
         &self,
         mut inputs: impl Iterator<Item = Result<Large>>,
         tell: &mut dyn FnMut(&Tried),
-    ) -> std::result::Result<Summary, Fault> {
+    ) -> Result<Summary, Fault> {
         let (started, mut summary, mut seen) = (Instant::now(), Summary::default(), HashSet::new());
         let mut brute_timeout = BRUTE_TIMEOUTS.0;
         while (summary.inputs == 0 || started.elapsed() < self.time) && !interrupted() {
@@ -199,7 +176,6 @@ impl Summary {
     /// Returns whether the input ends the run.
     fn take_in(&mut self, tried: Tried) -> bool {
         self.compared += usize::from(tried.trial.judgement.verdict == Verdict::Accepted);
-        self.declined += usize::from(tried.standing == Standing::Invalid);
         if tried.trial.judgement.is_failure() {
             self.failure = Some(tried).filter(|tried| tried.standing != Standing::Invalid);
             return self.failure.is_some();

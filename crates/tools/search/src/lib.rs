@@ -17,7 +17,7 @@ mod runner;
 mod search;
 mod shrink;
 
-pub use brute::{Fitness, fitness};
+pub use brute::LEAST_TIMEOUT;
 pub use case::{Case, Failure, Fault, Generator, Recipe, Trial};
 pub use coverage::{Coverage, Progress};
 pub use full_size::{FullSize, Large, Standing, Summary, Tried};

@@ -21,6 +21,8 @@ pub struct Plan<'a> {
 pub enum Inputs<'a> {
     Spec {
         spec: Arc<Spec>,
+        /// What messages call the spec.
+        name: String,
         /// Some cases are small changes of these.
         samples: Vec<Vec<u8>>,
         /// Numbers in the solution's source, which are often where its bugs begin.

@@ -74,13 +74,13 @@ impl Channel {
         self.from_test.recv().ok()
     }
 
-    pub fn ask_for_case(&mut self, recipe: &Recipe, answered: bool) -> std::result::Result<Result<Case>, Silence> {
+    pub fn ask_for_case(&mut self, recipe: &Recipe, answered: bool) -> Result<Result<Case>, Silence> {
         self.send(&protocol::request(recipe, answered));
         parse_reply(&self.receive()?).ok_or(Silence::Ended)
     }
 
     /// Ticks are counted in place of reading the clock, so that a pause by Ctrl-Z counts as one.
-    fn receive(&self) -> std::result::Result<Message, Silence> {
+    fn receive(&self) -> Result<Message, Silence> {
         let Limits { time, memory, .. } = Limits::HELPER;
         for _ in 0..time.as_millis() / TICK.as_millis() {
             match self.from_test.recv_timeout(TICK) {
@@ -191,7 +191,7 @@ impl Comparison {
 }
 
 impl Generator for Comparison {
-    fn make(&self, recipe: &Recipe, answered: bool) -> std::result::Result<Case, Fault> {
+    fn make(&self, recipe: &Recipe, answered: bool) -> Result<Case, Fault> {
         if !(answered && self.gives_answers) {
             return Ok(self.ask("generator", recipe, false)?);
         }

@@ -22,15 +22,6 @@ pub enum Ran {
     Failed(Box<Trial>),
 }
 
-/// What came of asking the brute force.
-pub enum Asked {
-    /// The case has its answer, or there is nobody to ask.
-    Ready(Duration),
-    Declined,
-    TooSlow(Error),
-    Crashed(Error),
-}
-
 impl<'a> Runner<'a> {
     pub fn new(plan: &'a Plan<'a>, progress: &'a Progress) -> Self {
         let brute = plan.brute.as_ref().map(|program| Brute::new(&plan.judge, program));
@@ -40,9 +31,9 @@ impl<'a> Runner<'a> {
     /// Runs a case that the brute force must cope with. If it does not, the solution may still fail by itself.
     pub fn run(&self, mut case: Case, generator: usize, tests: usize) -> Result<Ran, Fault> {
         match self.ask(&mut case, Limits::HELPER.time)? {
-            Asked::Ready(_) => self.judge(case, generator, tests),
-            Asked::Declined => Ok(self.declined()),
-            Asked::TooSlow(error) | Asked::Crashed(error) => self.judge_or_blame_brute(case, error),
+            None | Some(Answer::Given { .. }) => self.judge(case, generator, tests),
+            Some(Answer::Declined) => Ok(self.declined()),
+            Some(Answer::TooSlow(error) | Answer::Crashed(error)) => self.judge_or_blame_brute(case, error),
         }
     }
 
@@ -54,26 +45,20 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// Gives the case the brute force's answer.
-    pub fn ask(&self, case: &mut Case, timeout: Duration) -> Result<Asked, Fault> {
-        let Some(brute) = self.brute.as_ref().filter(|_| case.expected.is_none()) else {
-            return Ok(Asked::Ready(Duration::ZERO));
-        };
-        Ok(match brute.ask(&case.input, timeout).map_err(Fault::on(&case.input))? {
-            Answer::Given { text, time } => {
-                case.expected = Some(text);
-                Asked::Ready(time)
-            }
-            Answer::Declined => Asked::Declined,
-            Answer::TooSlow(error) => Asked::TooSlow(error),
-            Answer::Crashed(error) => Asked::Crashed(error),
-        })
+    /// Gives the case the brute force's answer. `None` if it has one already, or there is nobody to ask.
+    pub fn ask(&self, case: &mut Case, timeout: Duration) -> Result<Option<Answer>, Fault> {
+        let Some(brute) = self.brute.as_ref().filter(|_| case.expected.is_none()) else { return Ok(None) };
+        let answer = brute.ask(&case.input, timeout).map_err(Fault::on(&case.input))?;
+        if let Answer::Given { text, .. } = &answer {
+            case.expected = Some(text.clone());
+        }
+        Ok(Some(answer))
     }
 
     /// Runs the solution. Before a failure with no answer counts, the brute force may still decline the input.
     pub fn judge(&self, mut case: Case, generator: usize, tests: usize) -> Result<Ran, Fault> {
         let judgement = self.judge.run(&case.input, case.expected.as_deref()).map_err(Fault::on(&case.input))?;
-        if judgement.is_failure() && matches!(self.ask(&mut case, TIME_TO_DECLINE)?, Asked::Declined) {
+        if judgement.is_failure() && matches!(self.ask(&mut case, TIME_TO_DECLINE)?, Some(Answer::Declined)) {
             return Ok(self.declined());
         }
         let trial = Trial { case, judgement };

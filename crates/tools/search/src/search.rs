@@ -60,8 +60,8 @@ pub fn search(plan: &Plan, progress: &Progress) -> Option<Finding> {
             let cases = if count == 0 { 0 } else { small.0.saturating_add(larger.0) };
             Stage { cases, time: small.1.saturating_add(larger.1), run, shrink }.search(plan.jobs)
         }
-        Inputs::Spec { spec, samples, constants } => {
-            let source = FromSpec::new(runner, spec, samples, constants);
+        Inputs::Spec { spec, name, samples, constants } => {
+            let source = FromSpec::new(runner, spec, name, samples, constants);
             let shrink = &|_, first| shrunk(runner, Method::Values(spec), first, true);
             let small = Stage { cases: small.0, time: small.1, run: &|index| source.small(index), shrink };
             let larger = Stage { cases: larger.0, time: larger.1, run: &|index| source.larger(index), shrink };

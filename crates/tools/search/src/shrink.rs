@@ -10,7 +10,7 @@ use cfkit_judge::{Answer, Judge, Verdict, interrupted};
 use cfkit_spec::{Candidate, Outcome, Spec};
 
 use crate::brute::{Brute, TIME_TO_DECLINE};
-use crate::runner::{Asked, Runner};
+use crate::runner::Runner;
 use crate::{Budget, Case, Generator, Plan, Progress, Trial, by_draws};
 
 /// By the clock. A search that is bounded by a count of cases gets longer, so that a busy machine changes nothing.
@@ -68,7 +68,7 @@ pub fn shrink(runner: &Runner, method: Method, first: Trial) -> Option<Trial> {
         let mut best = shrinking.run(method);
         // Not every candidate was shown to the brute force.
         let is_new = best.case.input != first.case.input;
-        let is_declined = is_new && matches!(runner.ask(&mut best.case, TIME_TO_DECLINE), Ok(Asked::Declined));
+        let is_declined = is_new && matches!(runner.ask(&mut best.case, TIME_TO_DECLINE), Ok(Some(Answer::Declined)));
         if is_declined { first.clone() } else { best }
     };
     let confirm = |Trial { case, judgement }: Trial| match plan.judge.run(&case.input, case.expected.as_deref()) {

@@ -36,7 +36,12 @@ fn spec(text: &str) -> Arc<Spec> {
 }
 
 fn of_spec(text: &str) -> Inputs<'static> {
-    Inputs::Spec { spec: spec(text), samples: Vec::new(), constants: Vec::new() }
+    with_hints(text, &[], &[])
+}
+
+fn with_hints(text: &str, samples: &[&str], constants: &[i128]) -> Inputs<'static> {
+    let samples = samples.iter().map(|&sample| sample.into()).collect();
+    Inputs::Spec { spec: spec(text), name: "spec.txt".to_owned(), samples, constants: constants.to_vec() }
 }
 
 fn plan<'a>(solution: &str, brute: &str, inputs: Inputs<'a>, cases: u64) -> Plan<'a> {
@@ -123,14 +128,14 @@ fn a_declined_packed_input_falls_back_to_one_test() {
 
 #[test]
 fn a_search_that_compared_too_little_is_no_pass() {
-    let inputs = Inputs::Spec { spec: spec(ARRAY), samples: vec![b"1\n5\n".to_vec()], constants: Vec::new() };
+    let inputs = with_hints(ARRAY, &["1\n5\n"], &[]);
     let shortfall = passed(&plan("wrong at 5", "declines all but 1", inputs, 100)).shortfall().unwrap();
     assert!(shortfall.message.starts_with("too little was tested: only "), "{shortfall}");
 }
 
 #[test]
 fn a_changed_sample_keeps_the_form_of_a_word() {
-    let inputs = Inputs::Spec { spec: spec("s[7]:[0-9:]"), samples: vec![b"1:45:10\n".to_vec()], constants: vec![] };
+    let inputs = with_hints("s[7]:[0-9:]", &["1:45:10\n"], &[]);
     assert_eq!(input(&failure(&plan("wrong after 0:", "declines all but times", inputs, 300))), "0:00:00\n");
 }
 
@@ -146,7 +151,7 @@ fn larger_cases_are_compared() {
 
 #[test]
 fn a_constant_of_the_solution_is_tried_beside_a_field_that_the_brute_force_limits() {
-    let inputs = Inputs::Spec { spec: spec("n:1..1e18 d:1..1e9"), samples: Vec::new(), constants: vec![54320] };
+    let inputs = with_hints("n:1..1e18 d:1..1e9", &[], &[54320]);
     let plan = plan("wrong at 54321", "crashes if the first is over 1000", inputs, 0);
     assert_eq!(input(&failure(&Plan { budget: LARGER, ..plan })), "1 54321\n");
 }
@@ -161,8 +166,8 @@ fn the_coverage_names_the_field_that_the_brute_force_cannot_take() {
 
 #[test]
 fn a_fault_of_the_spec_the_generator_or_the_brute_force_is_not_the_solutions() {
-    let refusal = fault(&plan("right", "right", of_spec("n:5..1"), 9)).refusal.unwrap();
-    assert_eq!(refusal.to_string(), "line 1: found no input with a value for `n` in 5..1");
+    let refusal = fault(&plan("right", "right", of_spec("n:5..1"), 9)).error;
+    assert_eq!(refusal.message, "spec.txt, line 1: found no input with a value for `n` in 5..1");
 
     let invalid = fault(&plan("wrong at 5", "right", listed(&["1\n1\n", "2\n5\n"]), 9));
     let message = "the generator made an input that the spec rejects: line 2: the input ends before `a[2]`";
@@ -203,7 +208,7 @@ fn at_full_size_only_an_allowed_input_blames_the_solution() {
     // The spec rejects the first, and the brute force the second. The third passes, twice.
     let inputs = ["5 5", "2 4 5", "2 1 1", "2 1 1", "2 5 1", "1 5"];
     let summary = at_full_size("wrong at 5, crashes over 1000", "declines 4", "n:1..2; a[n]:1..1e9", &inputs);
-    assert_eq!((summary.inputs, summary.compared, summary.declined), (5, 1, 2));
+    assert_eq!((summary.inputs, summary.compared), (5, 1));
     assert_eq!(summary.failure.unwrap().name, "2 5 1");
 
     let crash = |brute, limits| {

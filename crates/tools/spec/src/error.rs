@@ -2,8 +2,10 @@
 
 use std::fmt;
 
+use thiserror::Error;
+
 /// A mistake in the text of a spec.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Error)]
 pub struct SyntaxError {
     /// From 1.
     pub line: usize,
@@ -12,19 +14,12 @@ pub struct SyntaxError {
     pub message: String,
     /// How to fix it.
     pub help: String,
-    /// The text of that line.
-    pub source: String,
-}
-
-/// Why a field cannot be narrowed to a range.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct NarrowingError {
-    pub message: String,
-    pub help: String,
+    pub source_line: String,
 }
 
 /// Why an input does not follow a spec.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Error)]
+#[error("line {line}: {message}")]
 pub struct Invalid {
     /// The line of the input, from 1.
     pub line: usize,
@@ -33,11 +28,12 @@ pub struct Invalid {
 }
 
 /// Why no input was generated.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Error)]
 pub enum Refusal {
     /// No values were found that meet a demand on this line of the spec.
+    #[error("line {line}: found no input with {demand}")]
     Unsatisfied { line: usize, demand: String },
-    /// This line of the spec takes the input over [`MAX_BYTES`](crate::MAX_BYTES).
+    #[error("line {line}: the input would be over {} MB", crate::MAX_BYTES >> 20)]
     TooLarge { line: usize },
 }
 
@@ -57,35 +53,9 @@ impl fmt::Display for SyntaxError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         const CONTEXT: usize = 60;
         let skipped = (self.column - 1).saturating_sub(CONTEXT);
-        let shown = self.source.chars().skip(skipped).take(2 * CONTEXT);
+        let shown = self.source_line.chars().skip(skipped).take(2 * CONTEXT);
         let shown: String = shown.map(|letter| if letter.is_control() { ' ' } else { letter }).collect();
         let indent = " ".repeat(self.column - 1 - skipped);
         write!(f, "line {}, column {}: {}\n  {shown}\n  {indent}^", self.line, self.column, self.message)
     }
 }
-
-impl fmt::Display for NarrowingError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.message)
-    }
-}
-
-impl fmt::Display for Invalid {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "line {}: {}", self.line, self.message)
-    }
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Unsatisfied { line, demand } => write!(f, "line {line}: found no input with {demand}"),
-            Self::TooLarge { line } => write!(f, "line {line}: the input would be over {} MB", crate::MAX_BYTES >> 20),
-        }
-    }
-}
-
-impl std::error::Error for SyntaxError {}
-impl std::error::Error for NarrowingError {}
-impl std::error::Error for Invalid {}
-impl std::error::Error for Refusal {}

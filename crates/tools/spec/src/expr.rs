@@ -1,7 +1,5 @@
 //! Bounds, counts and conditions, and their exact values. A condition is 1 when it holds and 0 when not.
 
-use std::fmt;
-
 use crate::arithmetic;
 use crate::state::State;
 use crate::syntax::{FieldId, Slot};
@@ -56,12 +54,17 @@ pub enum Op {
 }
 
 /// Why an expression has no value.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, thiserror::Error)]
 pub enum Undefined {
+    #[error("does not fit in 128 bits")]
     Overflow,
+    #[error("divides by zero")]
     DivisionByZero,
+    #[error("has a negative power")]
     NegativePower,
+    #[error("uses an element that does not exist")]
     NoSuchElement,
+    #[error("uses a field that this input does not have")]
     NotRead,
 }
 
@@ -231,17 +234,5 @@ impl Op {
     /// How a comparison is written.
     pub fn sign(self) -> &'static str {
         COMPARISONS.iter().find(|(_, op)| *op == self).map_or("", |(sign, _)| sign)
-    }
-}
-
-impl fmt::Display for Undefined {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Self::Overflow => "does not fit in 128 bits",
-            Self::DivisionByZero => "divides by zero",
-            Self::NegativePower => "has a negative power",
-            Self::NoSuchElement => "uses an element that does not exist",
-            Self::NotRead => "uses a field that this input does not have",
-        })
     }
 }

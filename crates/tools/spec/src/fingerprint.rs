@@ -1,12 +1,11 @@
 //! Tells sequences of values apart by 128 bits, so that `distinct` keeps no copy of them.
 
-use std::collections::{HashMap, HashSet};
-use std::hash::{BuildHasherDefault, Hash, Hasher};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::list::List;
 
 /// In two halves, since a `u128` would pad each entry of a map to 32 bytes.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Fingerprint {
     low: u64,
     high: u64,
@@ -19,8 +18,8 @@ pub struct Tuple {
     pub last: i128,
 }
 
-pub type Fingerprints = HashSet<Fingerprint, BuildHasherDefault<LowBits>>;
-pub type FingerprintMap<T> = HashMap<Fingerprint, T, BuildHasherDefault<LowBits>>;
+pub type Fingerprints = FxHashSet<Fingerprint>;
+pub type FingerprintMap<T> = FxHashMap<Fingerprint, T>;
 
 impl Fingerprint {
     pub fn of(value: i128) -> Self {
@@ -78,29 +77,5 @@ impl Tuple {
 
     pub fn fingerprint(self) -> Fingerprint {
         self.start.with(self.last)
-    }
-}
-
-impl Hash for Fingerprint {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        hasher.write_u64(self.low);
-    }
-}
-
-/// A fingerprint is mixed already, and needs no more hashing.
-#[derive(Default)]
-pub struct LowBits(u64);
-
-impl Hasher for LowBits {
-    fn write(&mut self, _: &[u8]) {
-        unreachable!("only fingerprints are hashed");
-    }
-
-    fn write_u64(&mut self, bits: u64) {
-        self.0 = bits;
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
     }
 }

@@ -5,8 +5,7 @@ use crate::read::{Keep, read};
 use crate::syntax::Syntax;
 use crate::write::write;
 
-pub fn check(syntax: &Syntax, sample: &str) -> Result<(), Invalid> {
-    let sample = sample.trim_start_matches('\u{feff}').as_bytes();
+pub fn check(syntax: &Syntax, sample: &[u8]) -> Result<(), Invalid> {
     let tree = read(syntax, sample, Keep::Tree).ok().map(|reading| reading.tree);
     let Some(written) = tree.and_then(|tree| write(syntax, &tree)) else { return Ok(()) };
     let mut lines = (1..).zip(words_per_line(sample).zip(words_per_line(&written)));

@@ -54,13 +54,11 @@ struct Reader<'a, 'b> {
 }
 
 pub fn read<'a>(syntax: &'a Syntax, input: &[u8], keep: Keep) -> Result<Reading<'a>, Invalid> {
-    const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
-    let start = if input.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
     let mut reader = Reader {
         syntax,
         input,
         keep,
-        token: start..start,
+        token: 0..0,
         state: State::new(syntax),
         allowed: Allowed::default(),
         overspent_at: vec![0; syntax.budgets.len()],

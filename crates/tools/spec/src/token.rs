@@ -113,45 +113,15 @@ fn write(text: &mut Vec<u8>, domain: &Domain, value: i128) {
     if let Some(word) = word(domain, value) {
         return text.extend_from_slice(word.as_bytes());
     }
-    if value < 0 {
-        text.push(b'-');
-    }
-    let magnitude = value.unsigned_abs();
-    match domain.kind {
-        Kind::Letters => text.push(value as u8),
-        Kind::Integer => write_digits(text, magnitude, 1),
-        Kind::Decimal { places } => {
-            write_digits(text, magnitude, places as usize + 1);
+    match (domain.kind, i64::try_from(value)) {
+        (Kind::Letters, _) => text.push(value as u8),
+        // `format!` would take most of the time of a full-size input.
+        (Kind::Integer, Ok(value)) => text.extend_from_slice(itoa::Buffer::new().format(value).as_bytes()),
+        (Kind::Integer, Err(_)) => text.extend_from_slice(value.to_string().as_bytes()),
+        (Kind::Decimal { places }, _) => {
+            let (sign, width) = (if value < 0 { "-" } else { "" }, places as usize + 1);
+            text.extend_from_slice(format!("{sign}{:0width$}", value.unsigned_abs()).as_bytes());
             text.insert(text.len() - places as usize, b'.');
         }
     }
 }
-
-/// `format!` would take most of the time of a full-size input.
-fn write_digits(text: &mut Vec<u8>, number: u128, least_digits: usize) {
-    let Ok(mut rest) = u64::try_from(number) else {
-        return text.extend_from_slice(format!("{number:0least_digits$}").as_bytes());
-    };
-    let mut digits = [b'0'; 40];
-    let mut start = digits.len();
-    while rest > 0 {
-        start -= 2;
-        digits[start..start + 2].copy_from_slice(&DIGIT_PAIRS[(rest % 100) as usize]);
-        rest /= 100;
-    }
-    if digits.get(start) == Some(&b'0') {
-        start += 1;
-    }
-    text.extend_from_slice(&digits[start.min(digits.len() - least_digits)..]);
-}
-
-/// `00` to `99`.
-const DIGIT_PAIRS: [[u8; 2]; 100] = {
-    let mut pairs = [[0; 2]; 100];
-    let mut number = 0;
-    while number < 100 {
-        pairs[number as usize] = [b'0' + number / 10, b'0' + number % 10];
-        number += 1;
-    }
-    pairs
-};

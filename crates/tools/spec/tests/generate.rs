@@ -203,7 +203,7 @@ fn a_narrowed_field_keeps_to_both_ranges() {
         ("n", "1; m:5", "expected the end of the range, found `;`"),
     ];
     for (name, range, message) in errors {
-        assert_eq!(narrowed("n:1..9; tree(n)", name, range).unwrap_err().to_string(), message);
+        assert_eq!(narrowed("n:1..9; tree(n)", name, range).unwrap_err().message, message);
     }
 }
 

@@ -67,7 +67,7 @@ fn a_mistake_has_its_place_and_its_fix() {
 
 #[test]
 fn an_error_shows_its_line() {
-    let error = Spec::parse("\u{feff}// größe\r\nn:1..9\r\na[m]:1..9\r\n").unwrap_err();
+    let error = Spec::parse("// größe\r\nn:1..9\r\na[m]:1..9\r\n").unwrap_err();
     assert_eq!(error.to_string(), "line 3, column 3: no field before this is named `m`\n  a[m]:1..9\n    ^");
 }
 
@@ -75,7 +75,7 @@ fn an_error_shows_its_line() {
 fn spacing_comments_and_line_ends_do_not_matter() {
     let input = |text| Spec::parse(text).unwrap().small(Small { tests: 5, ..Small::new(3) }).unwrap();
     let clean = input("tests:1..9;n,q:1..9;a[n]:0..n;q{1 l<=r:1..n|2 x:(-1|1..n) if x!=2};sum(n)<=20");
-    let saved = "\u{feff}tests: 1..=9 // the count\r\n\r\n n, q : 1 .. 9\t\r\na[ n ]:0..n//values\r\nq {\r\n  \
+    let saved = "tests: 1..=9 // the count\r\n\r\n n, q : 1 .. 9\t\r\na[ n ]:0..n//values\r\nq {\r\n  \
                  1 l <= r:1..n\r\n| 2 x:( -1 | 1..n ) if x != 2 // not 2\r\n}\r\nsum( n ) <= 2e1;";
     assert_eq!(input(saved), clean);
 }

@@ -7,7 +7,7 @@ const CASES: &[[&str; 4]] = &[
     ["n:1..2e5", "200000", "200001", "line 1: `n` is 200001, but must be in 1..2e5"],
     ["n:1..9; a[n]:1..n", "2/2 1", "2/1 3", "line 2: `a[2]` is 3, but must be in 1..n, which is 1..2 here"],
     ["x:0..9", "0", "01", "line 1: `x` is 01, but must be an integer in 0..9"],
-    ["x:0..9", "\u{feff} 1\r/\r/", "+1", "line 1: `x` is +1, but must be an integer in 0..9"],
+    ["x:0..9", " 1\r/\r/", "+1", "line 1: `x` is +1, but must be an integer in 0..9"],
     ["x:0..1e30", "18446744073709551617", "1x", "line 1: `x` is 1x, but must be an integer in 0..1e30"],
     [
         "x:0..1e19",
@@ -174,7 +174,7 @@ fn many_tests_split_into_inputs_of_one() {
 #[test]
 fn a_spec_must_break_its_lines_where_the_sample_does() {
     let cases = [
-        ("tests:1..9; \"\"; n:0..9; a[n]:0.0..9.0", "\u{feff}2\r\n\r\n0\n\n\n2\n1  2.5 \n\n\n", None),
+        ("tests:1..9; \"\"; n:0..9; a[n]:0.0..9.0", "2\r\n\r\n0\n\n\n2\n1  2.5 \n\n\n", None),
         ("tests:1..9; n:1..9", "2\n\n1\n\n2\n", Some("line 2: this line is empty, but the spec has no `\"\"` for it")),
         ("n:1..9; \"\"; m:1..9", "1\n2\n", Some("line 2: the spec puts an empty line here")),
         ("n,m:1..9", "1\n2\n", Some("line 1: this line has 1 word, but the spec puts 2 on it")),
@@ -182,7 +182,7 @@ fn a_spec_must_break_its_lines_where_the_sample_does() {
         ("n,m:1..9", "1\n99\n", None),
     ];
     for (spec, sample, message) in cases {
-        let invalid = Spec::parse(spec).unwrap().check_layout(sample).err();
+        let invalid = Spec::parse(spec).unwrap().check_layout(sample.as_bytes()).err();
         assert_eq!(invalid.map(|invalid| invalid.to_string()).as_deref(), message, "{spec}");
     }
 }

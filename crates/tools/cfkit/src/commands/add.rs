@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use cfkit_judge::{Checker, Error, Result, shown};
-use cfkit_project::{Manifest, Problem, Settings, files, programs};
+use cfkit_project::{Problem, Settings, files, programs};
 
 use crate::report::advice;
 use crate::selection::Selection;
@@ -78,7 +78,7 @@ pub fn run(Args { what, selection, float }: Args) -> Result<()> {
     }
     let is_new = files::create(&path, without_unusable_imports(&problem, template))?;
     println!("{} {}", paint(ui::GOOD, if is_new { "created" } else { "kept" }), shown(&path));
-    edit_manifest(&problem, |manifest| scaffold::declare_helper(&problem, manifest, &path))?;
+    problem.edit_manifest(|manifest| scaffold::declare_helper(&problem, manifest, &path))?;
     if let Some((key, _)) = what.setting(problem.settings()?) {
         set(&problem, key, &scaffold::relative(&problem.package.dir, &path))?;
     }
@@ -91,7 +91,7 @@ pub fn run(Args { what, selection, float }: Args) -> Result<()> {
     Ok(())
 }
 
-fn parse_tolerance(text: &str) -> std::result::Result<f64, &'static str> {
+fn parse_tolerance(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|error| (0.0..1.0).contains(error)).ok_or("give a number below 1, such as 1e-6")
 }
 
@@ -161,7 +161,7 @@ fn write_tokens(path: &Path, what: Helper) -> Result<()> {
 }
 
 fn set(problem: &Problem, key: &str, value: &str) -> Result<()> {
-    edit_manifest(problem, |manifest| {
+    problem.edit_manifest(|manifest| {
         let settings = manifest.table(&problem.settings_keys())?;
         settings.insert(key, value.into());
         if key == "relay" {
@@ -171,12 +171,4 @@ fn set(problem: &Problem, key: &str, value: &str) -> Result<()> {
     })?;
     println!("{} {key} = {value:?} in {}", paint(ui::GOOD, "set"), shown(&problem.package.manifest.path()));
     Ok(())
-}
-
-fn edit_manifest(problem: &Problem, edit: impl FnOnce(&mut Manifest) -> Result<()>) -> Result<()> {
-    let _lock = problem.workspace.lock_for_edits()?;
-    // Read again, now that no other cfkit can change it.
-    let mut manifest = Manifest::read(&problem.package.dir)?;
-    edit(&mut manifest)?;
-    manifest.save()
 }

@@ -108,7 +108,7 @@ pub fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-fn read_task(request: &Request) -> std::result::Result<Task, Refusal> {
+fn read_task(request: &Request) -> Result<Task, Refusal> {
     if request.method != "POST" {
         return Err(Refusal::new("405 Method Not Allowed", "it is not a POST"));
     }

@@ -11,9 +11,8 @@ use cfkit_project::build::Extra;
 use cfkit_project::{Problem, Sample, files};
 
 use crate::selection::Selection;
-use crate::submission::{self, Compiled};
 use crate::ui::{self, eprintln, paint};
-use crate::{backtrace, build, interrupt, report};
+use crate::{backtrace, build, interrupt, report, submission};
 
 /// Run a solution on what you type, paste or pipe, with no time limit
 #[derive(clap::Args)]
@@ -47,13 +46,11 @@ pub fn run(args: Args) -> Result<()> {
     if let Some(advice) = report::advice::on_interaction(&problem).filter(|_| settings.interactive) {
         ui::warning(advice);
     }
-    let (for_judge, checked);
-    let executable = if args.release {
-        for_judge = Compiled::with_judges_flags(&problem, &submission::for_this_machine(&problem)?)?;
-        &for_judge.program.executable
+    let solution = if args.release {
+        let bundle = submission::for_this_machine(&problem)?;
+        submission::compiled(&problem, |file| bundle.compile(file))?
     } else {
-        checked = build::solution(&problem, Extra::Nothing)?;
-        &checked.solution.executable
+        build::solution(&problem, Extra::Nothing)?.solution
     };
 
     let folder = problem.workspace.scratch()?;
@@ -63,7 +60,7 @@ pub fn run(args: Args) -> Result<()> {
         (None, None) => Input::from_our_stdin()?,
     };
     interrupt::catching(|| {
-        let ran = run_live(executable, folder.path(), stdin)?;
+        let ran = run_live(&solution.executable, folder.path(), stdin)?;
         if let Some(file) = &settings.rules.output_file {
             match fs::read(folder.path().join(file)) {
                 Ok(output) => ui::print_bytes(&output),

@@ -9,8 +9,8 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::{env, io, process};
 
-use cfkit_judge::{Error, Judge, Judgement, Program, Result, shown};
-use cfkit_project::build::{Built, Extra, build};
+use cfkit_judge::{Error, Judge, Judgement, Result, shown};
+use cfkit_project::build::{Extra, build};
 use cfkit_project::programs::{self, Role};
 use cfkit_project::{Choice, Evidence, Origin, Problem, TargetKind, Trust, files};
 use cfkit_search::{Budget, Case, Channel, Fault, Generator, Inputs, Plan, Progress, Recipe, Silence, Trial, search};
@@ -31,7 +31,7 @@ struct Subject {
     problem: Problem,
     other_solution: String,
     /// Made for the first check that has something to judge.
-    judge: Option<(Judge, Option<Built>)>,
+    judge: Option<Judge>,
 }
 
 /// The test's own generator and brute force.
@@ -92,16 +92,15 @@ impl Subject {
     }
 
     fn judge(&mut self) -> Result<Judge> {
-        if let Some((judge, _)) = &self.judge {
+        let Self { problem, other_solution, judge } = self;
+        if let Some(judge) = judge {
             return Ok(judge.clone());
         }
-        let problem = &self.problem;
-        let built = self.other_solution.is_empty().then(|| build(problem, Extra::Nothing, &mut |_| ())).transpose()?;
-        let program: Program = match &built {
-            Some(built) => built.solution.clone(),
-            None => programs::find(problem, Role::Helper("solution"), &self.other_solution, &[&problem.package.dir])?,
+        let solution = match &other_solution[..] {
+            "" => build(problem, Extra::Nothing, &mut |_| ())?.solution,
+            file => programs::find(problem, Role::Helper("solution"), file, &[&problem.package.dir])?,
         };
-        Ok(self.judge.insert((problem.judge(program)?, built)).0.clone())
+        Ok(judge.insert(problem.judge(solution)?).clone())
     }
 
     fn case(&mut self, input: &[u8], expected: &[u8]) -> Result<()> {
@@ -198,7 +197,7 @@ impl Subject {
 }
 
 impl Generator for Test<'_> {
-    fn make(&self, recipe: &Recipe, answered: bool) -> std::result::Result<Case, Fault> {
+    fn make(&self, recipe: &Recipe, answered: bool) -> Result<Case, Fault> {
         let mut channel = self.0.lock().unwrap();
         match channel.ask_for_case(recipe, answered) {
             Ok(case) => Ok(case?),

@@ -12,17 +12,17 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use cfkit_judge::{Error, Result, shown};
+use cfkit_judge::{Error, Judge, Result, shown};
 use cfkit_project::{Evidence, Problem, Trust};
 use cfkit_search::{Failure, Fault, Finding, Plan, Progress, search};
 use clap::value_parser;
 
 use self::plan::Planned;
-use crate::counterexample::{self, HOW_TO_AVOID, Place};
+use crate::counterexample::{self, Counterexample, HOW_TO_AVOID};
+use crate::interrupt;
 use crate::selection::Selection;
 use crate::spec::Narrowing;
-use crate::ui::{self, quoted};
-use crate::{backtrace, interrupt};
+use crate::ui::{self, paint, println, quoted};
 
 /// Find a small input on which a solution fails, and save it as a sample
 #[derive(clap::Args)]
@@ -114,51 +114,52 @@ fn search_with_status(plan: &Plan, progress: &Progress, started: Instant) -> Opt
 
 /// Shows and saves a failure, and returns the command's error.
 fn blame_solution(context: &Context, planned: &Planned, failure: &Failure, cases: u64) -> Result<Error> {
-    let Context { args, problem, evidence, .. } = context;
-    let (mut case, judgement) = (failure.trial.case.clone(), &failure.trial.judgement);
-    let from = planned.provenance(context, &case.input);
-    let trust = evidence.trust_of(&case.input, from.input);
-    refuse_if_worthless(&trust)?;
-
-    let is_hack = args.solution.is_some();
-    let calls =
-        if is_hack { Vec::new() } else { backtrace::calls(problem, &planned.plan.judge.rules, &case.input, judgement) };
-    let is_cut = report::failure(context, failure, cases, &calls);
-    // A hack's answer may be that of the user's own solution, and must not judge its next version.
-    case.expected.take_if(|_| is_hack);
-    let saved = counterexample::save(
-        problem,
-        evidence,
-        &case,
-        from,
-        if is_hack { Place::Kept("hack") } else { Place::Samples },
-    )?;
-    report::saved(context, &saved, failure, cases, is_cut);
-
-    let trust = counterexample::confirm(problem, evidence, &saved, &case.input, trust)?;
-    refuse_if_worthless(&trust)?;
-    Ok(report::error(context, &saved, &case.input))
+    let (args, input) = (&context.args, &failure.trial.case.input);
+    let found = Counterexample {
+        trial: &failure.trial,
+        name: args.from.as_deref().map_or(format!("case {cases}"), shown),
+        rival: args.solution.as_deref(),
+        origin: planned.origin(context, input),
+        has_own_brute_force: planned.plan.brute.is_some() && args.brute.is_none(),
+        first_bytes: Some(failure.first_bytes),
+    };
+    let saved = context.save(&found, context.evidence.trust_of(input, found.origin), &planned.plan.judge, cases)?;
+    if !failure.is_repeatable {
+        ui::warning("the generator has randomness of its own, so the same seed will not repeat this failure");
+    }
+    Ok(report::error(context, &saved, input))
 }
 
 /// Keeps the input on which a generator, a brute force or a checker went wrong, and returns the command's error.
 fn blame_helper(context: &Context, planned: &Planned, fault: Fault, cases: u64) -> Result<Error> {
     let Context { args, problem, evidence, .. } = context;
-    let kept = fault.input.clone().filter(|_| args.from.is_none()).map(|input| {
-        let from = planned.provenance(context, &input);
-        counterexample::save(problem, evidence, &cfkit_search::Case::new(input, None), from, Place::Kept("input"))
+    let kept = fault.input.as_ref().filter(|_| args.from.is_none()).map(|input| {
+        Evidence::record(problem, input, evidence.said_of(input).unwrap_or(planned.origin(context, input)), None)?;
+        problem.keep("input", input, None)
     });
     Ok(report::fault(context, planned, fault, kept.transpose()?, cases))
-}
-
-fn refuse_if_worthless(trust: &Trust) -> Result<()> {
-    let Trust::Worthless(why) = trust else { return Ok(()) };
-    Err(Error::setup(format!("the failing input is invalid, so it proves nothing: {why}"), HOW_TO_AVOID))
 }
 
 impl Context {
     /// What messages call the program that is tested.
     fn title(&self) -> String {
         self.args.solution.clone().unwrap_or_else(|| self.problem.name())
+    }
+
+    /// Shows and saves a failure, unless its input is invalid. If that is in doubt, the user is asked.
+    fn save(&self, found: &Counterexample, trust: Trust, judge: &Judge, cases: u64) -> Result<PathBuf> {
+        let Self { problem, evidence, .. } = self;
+        let invalid =
+            |why| Error::setup(format!("the failing input is invalid, so it proves nothing: {why}"), HOW_TO_AVOID);
+        if let Trust::Worthless(why) = trust {
+            return Err(invalid(why));
+        }
+        let saved = found.show_and_save(problem, evidence, &judge.rules)?;
+        println!("{} {}", paint(ui::INFO, "repeat:"), self.command_that_repeats(cases));
+        match counterexample::confirm(problem, evidence, &saved, &found.trial.case.input, trust)? {
+            Trust::Worthless(why) => Err(invalid(why)),
+            _ => Ok(saved),
+        }
     }
 
     fn command_that_repeats(&self, cases: u64) -> String {

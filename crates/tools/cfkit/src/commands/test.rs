@@ -65,14 +65,18 @@ fn test(problem: Problem, args: &Args, sources: &mut Vec<PathBuf>) -> Result<()>
     }
     let only = args.sample.as_ref().map(|name| problem.sample(name, evidence.samples.clone())).transpose()?;
     let built = build::noting_sources(&problem, Extra::Nothing, sources)?;
-    let judge = problem.judge(built.solution.clone())?;
+    let judge = problem.judge(built.solution)?;
     problem.unused().iter().for_each(ui::warning);
     samples::require_some(&problem, &evidence)?;
 
     println!("{}", paint(ui::BOLD, problem.name()));
     let all = match only {
         Some(sample) => {
-            vec![show_whole(&problem, Judged::run(&problem, &evidence, &judge.clone().keeping_all(), &sample)?, &judge)]
+            vec![show_whole(
+                &problem,
+                Judged::run(&problem, &evidence, &Judge { keeps_all: true, ..judge.clone() }, &sample)?,
+                &judge,
+            )]
         }
         None => show_all(&problem, &evidence, &judge)?,
     };

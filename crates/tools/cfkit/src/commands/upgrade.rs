@@ -52,9 +52,9 @@ pub fn run(Args {}: Args) -> Result<()> {
 }
 
 fn has_copy_of_client(workspace: &Workspace) -> Result<bool> {
-    let folder = files::normalize(&workspace.root.join(client::FOLDER));
+    let folder = files::normalize(workspace.root.join(client::FOLDER));
     let declared = workspace.manifest.text(&["workspace", "dependencies", client::CRATE, "path"]);
-    if declared.is_none_or(|path| files::normalize(&workspace.root.join(path)) != folder) {
+    if declared.is_none_or(|path| files::normalize(workspace.root.join(path)) != folder) {
         return Ok(false);
     }
     let Ok(manifest) = Manifest::read(&folder) else { return Ok(true) };
@@ -85,7 +85,7 @@ fn renew_client(workspace: &Workspace) -> Result<bool> {
 }
 
 fn retire_old_crates(workspace: &Workspace) -> Result<bool> {
-    let tools = files::normalize(&workspace.root.join(client::FOLDER).join(".."));
+    let tools = files::normalize(workspace.root.join(client::FOLDER).join(".."));
     let is_ours = |(folder, name): &(&str, &str)| Manifest::read(&tools.join(folder)).is_ok_and(|it| it.is_named(name));
     let mut old: Vec<PathBuf> = OLD_CRATES.into_iter().filter(is_ours).map(|(folder, _)| tools.join(folder)).collect();
     let beside =
@@ -127,6 +127,5 @@ fn leave_macros_unstripped(workspace: &Workspace) -> Result<bool> {
         return Ok(false);
     }
     manifest.table(&["profile", "dev", "build-override"])?.insert("strip", "none".into());
-    manifest.save()?;
-    Ok(true)
+    manifest.save()
 }

@@ -3,8 +3,7 @@
 use cfkit_judge::{Rules, Verdict};
 use cfkit_search::{Standing, Summary, Tried};
 
-use super::run::{self, Detail, label};
-use crate::backtrace::Call;
+use super::run::label;
 use crate::ui::{self, paint, println};
 
 /// `expects_checks` says whether there is a build with overflow checks.
@@ -19,14 +18,10 @@ pub fn row(tried: &Tried, expects_checks: bool) {
     println!("  {verdict} {}  {}{}", ui::figures(tried.time, tried.memory), tried.name, paint(ui::DIM, remark));
 }
 
-/// `title` names the program.
-pub fn failure(title: &str, tried: &Tried, calls: &[Call]) {
-    let (case, judgement) = (&tried.trial.case, &tried.trial.judgement);
-    let build =
-        if tried.fails_only_with_checks && judgement.panicked() { ", in the build with overflow checks" } else { "" };
-    println!("\n{title}: {} on {}{build}: {}", label(judgement.verdict, 0), tried.name, judgement.reason);
-    run::excerpts(judgement, &case.input, case.expected.as_deref(), Detail::Screen);
-    run::calls(calls).iter().for_each(|line| println!("{line}"));
+/// What messages call an input that fails.
+pub fn name_of_failure(tried: &Tried) -> String {
+    let is_overflow = tried.fails_only_with_checks && tried.trial.judgement.panicked();
+    format!("{}{}", tried.name, if is_overflow { ", in the build with overflow checks" } else { "" })
 }
 
 pub fn worst(summary: &Summary, rules: &Rules) {

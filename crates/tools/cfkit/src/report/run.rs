@@ -1,11 +1,18 @@
 //! Showing why a run got its verdict.
 
+use std::path::Path;
+
 use anstyle::Style;
-use cfkit_judge::{Excerpt, Judgement, Verdict};
+use cfkit_judge::{Excerpt, Judgement, Verdict, shown};
 use cfkit_project::Problem;
+use cfkit_search::Trial;
 
 use crate::backtrace::Call;
+use crate::counterexample::Counterexample;
 use crate::ui::{self, paint, println};
+
+/// A hack of at most this many bytes is printed whole, to be copied.
+const LONGEST_PRINTED: usize = 2000;
 
 /// How much of the input, the output and stderr to show.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,6 +39,27 @@ pub fn excerpts(judgement: &Judgement, input: &[u8], expected: Option<&[u8]>, de
     };
     excerpts.iter().for_each(print_excerpt);
     excerpts.iter().any(|excerpt| excerpt.is_cut)
+}
+
+/// Returns whether some of the evidence was cut.
+pub fn counterexample(problem: &Problem, found: &Counterexample, before_panic: &[Call]) -> bool {
+    let (Trial { case, judgement }, title) = (found.trial, found.rival.map_or(problem.name(), str::to_owned));
+    println!("{title}: {} on {}: {}", label(judgement.verdict, 0), found.name, judgement.reason);
+    let is_short = case.input.len() + judgement.output.len() + judgement.stderr.len() <= LONGEST_PRINTED;
+    let detail = if found.rival.is_some() && is_short { Detail::Whole } else { Detail::Screen };
+    let is_cut = excerpts(judgement, &case.input, case.expected.as_deref(), detail);
+    calls(before_panic).iter().for_each(|line| println!("{line}"));
+    is_cut
+}
+
+pub fn saved(problem: &Problem, found: &Counterexample, path: &Path, is_cut: bool) {
+    let is_sample = path.starts_with(&problem.samples_dir);
+    if is_sample && is_cut {
+        how_to_see_all(problem, &path.file_stem().unwrap_or_default().to_string_lossy());
+    }
+    let first = found.first_bytes.map(|bytes| format!("; the first failing input had {bytes}")).unwrap_or_default();
+    let label = paint(ui::INFO, if is_sample { "saved:" } else { "kept:" });
+    println!("{label} {} ({} bytes{first})", shown(path), found.trial.case.input.len());
 }
 
 /// The lines that show the calls before a panic, under a heading.

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use cfkit_bundler::{Bundle, Request};
 use cfkit_judge::{Error, Kind, Result, shown};
@@ -13,7 +14,7 @@ use crate::ui;
 /// A bundle that has been written.
 pub struct Submission {
     pub path: PathBuf,
-    pub bundle: Bundle,
+    pub bundle: Arc<Bundle>,
 }
 
 /// Bundles a solution into `submissions/`.
@@ -46,7 +47,7 @@ pub fn write_to(problem: &Problem, path: PathBuf, request: &Request) -> Result<S
         ui::note(format!("{} may have your own changes, so it was kept as {}", shown(&path), shown(&copy)));
     }
     files::write(&path, bundle.source())?;
-    Ok(Submission { path, bundle })
+    Ok(Submission { path, bundle: Arc::new(bundle) })
 }
 
 pub fn folder(problem: &Problem) -> PathBuf {
@@ -73,7 +74,7 @@ fn is_bundle(path: &Path) -> bool {
 /// Whether Cargo or cfkit reads the file, so that they would stop working without it.
 fn is_in_use(problem: &Problem, path: &Path) -> bool {
     let mut used = vec![problem.folder.join("brute.rs")];
-    used.extend(problem.workspace.template.clone());
+    used.extend(problem.workspace.settings.template.clone());
     if let Ok(settings) = problem.settings() {
         used.extend(settings.rules.helpers().map(|file| problem.package.dir.join(file)));
     }

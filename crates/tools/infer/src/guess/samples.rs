@@ -32,7 +32,7 @@ impl<'a> Samples<'a> {
         }
         let (mut lines, mut empty_before, mut spans) = (Vec::new(), Vec::new(), Vec::new());
         for sample in samples {
-            let text = str::from_utf8(sample).ok()?.trim_start_matches('\u{feff}');
+            let text = str::from_utf8(sample).ok()?;
             let is_plain = text.bytes().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
             if !is_plain || text.trim().is_empty() {
                 return None;

@@ -83,6 +83,9 @@ impl Judge {
     fn by_limits(&self, mut ending: Ending, limits: Limits) -> Result<Judgement> {
         let allocated = self.static_bytes.map_or(0, |bytes| bytes + allocations::take_peak(&mut ending.stderr));
         let allocated_too_much = allocated > limits.memory;
+        if let Some(rewrite) = self.rewrite_crash.as_ref().filter(|_| ending.fault == Some(Verdict::RuntimeError)) {
+            ending.stderr = rewrite(&String::from_utf8_lossy(&ending.stderr)).into_bytes();
+        }
         let (verdict, reason) = if allocated_too_much {
             let (megabytes, limit) = (allocated.div_ceil(1 << 20), self.rules.memory_limit_mb);
             (Verdict::MemoryLimit, format!("it allocates {megabytes} MB, and the limit is {limit} MB"))

@@ -6,10 +6,9 @@
 use std::io::{self, Read};
 use std::os::unix::process::CommandExt;
 use std::process::{ChildStdin, Command, Stdio};
-use std::ptr;
 use std::sync::Mutex;
 
-use libc::pid_t;
+use rustix::process::{Pid, Signal, WaitOptions, kill_process_group, waitpgid};
 
 use super::suspend;
 
@@ -17,7 +16,7 @@ use super::suspend;
 static IDLE: Mutex<Vec<Group>> = Mutex::new(Vec::new());
 
 pub struct Group {
-    pub id: pid_t,
+    pub id: Pid,
     _lifeline: Option<ChildStdin>,
 }
 
@@ -33,7 +32,7 @@ impl Group {
             .process_group(0)
             .spawn()
             .map_err(|cause| io::Error::other(format!("/bin/sh: {cause}")))?;
-        let group = Self { id: leader.id() as pid_t, _lifeline: leader.stdin.take() };
+        let group = Self { id: Pid::from_child(&leader), _lifeline: leader.stdin.take() };
         leader.stdout.take().expect("stdout is piped").read_exact(&mut [0])?;
         suspend::remember(group.id);
         Ok(group)
@@ -46,11 +45,8 @@ impl Group {
 
     /// Ends what a finished run left behind, with a signal that only the leader expects, and keeps the group.
     pub fn release(self) {
-        // SAFETY: plain system calls on a group that we made.
-        let untouched = unsafe {
-            libc::kill(-self.id, libc::SIGUSR1) == 0 && libc::waitpid(-self.id, ptr::null_mut(), libc::WNOHANG) == 0
-        };
-        if untouched {
+        let is_signalled = kill_process_group(self.id, Signal::USR1).is_ok();
+        if is_signalled && matches!(waitpgid(self.id, WaitOptions::NOHANG), Ok(None)) {
             IDLE.lock().unwrap().push(self);
         }
     }
@@ -59,10 +55,7 @@ impl Group {
 impl Drop for Group {
     fn drop(&mut self) {
         suspend::forget(self.id);
-        // SAFETY: plain system calls on a group that we made.
-        unsafe {
-            libc::kill(-self.id, libc::SIGKILL);
-            while libc::waitpid(-self.id, ptr::null_mut(), 0) > 0 {}
-        }
+        let _ = kill_process_group(self.id, Signal::KILL);
+        while waitpgid(self.id, WaitOptions::empty()).is_ok() {}
     }
 }

@@ -4,7 +4,8 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 use std::{io, mem, thread};
 
-use libc::{c_int, pid_t};
+use libc::c_int;
+use rustix::process::Pid;
 pub use tempfile::tempfile as stream;
 
 use super::{Memory, Usage, suspend};
@@ -17,19 +18,19 @@ unsafe extern "C" {
 }
 
 /// A child's peak memory is always its own here.
-pub fn spawn(command: Command, streams: [Stdio; 3], group: pid_t, _: Memory) -> io::Result<Probe> {
+pub fn spawn(command: Command, streams: [Stdio; 3], group: Pid, _: Memory) -> io::Result<Probe> {
     Ok(Probe::of(super::unix::start(command, streams, group)?))
 }
 
 /// A view of a child that has not been waited for.
 pub struct Probe {
-    pub pid: pid_t,
+    pub pid: Pid,
     /// By [`suspend::clock`].
     pub started: Duration,
 }
 
 impl Probe {
-    pub fn of(pid: pid_t) -> Self {
+    pub fn of(pid: Pid) -> Self {
         Self { pid, started: suspend::clock() }
     }
 
@@ -39,12 +40,12 @@ impl Probe {
     }
 
     pub fn usage(&self) -> Option<Usage> {
-        let mut tick = [1, 1];
+        let (pid, mut tick) = (self.pid.as_raw_pid(), [1, 1]);
         // SAFETY: `info` is plain data of the flavour asked for, and both pointers are valid for their calls.
         let info = unsafe {
             let mut info: libc::rusage_info_v2 = mem::zeroed();
             mach_timebase_info(&mut tick);
-            (libc::proc_pid_rusage(self.pid, libc::RUSAGE_INFO_V2, (&raw mut info).cast()) == 0).then_some(info)?
+            (libc::proc_pid_rusage(pid, libc::RUSAGE_INFO_V2, (&raw mut info).cast()) == 0).then_some(info)?
         };
         let ticks = info.ri_user_time + info.ri_system_time;
         let cpu = Duration::from_nanos(ticks * u64::from(tick[0]) / u64::from(tick[1]));
@@ -52,7 +53,7 @@ impl Probe {
     }
 
     /// Here they are known only by their process group.
-    pub fn descendants(&self) -> Vec<pid_t> {
+    pub fn descendants(&self) -> Vec<Pid> {
         Vec::new()
     }
 

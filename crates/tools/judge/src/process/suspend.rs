@@ -5,7 +5,9 @@ use std::sync::atomic::{AtomicI32, AtomicU64};
 use std::time::Duration;
 use std::{mem, ptr};
 
-use libc::{c_int, pid_t};
+use libc::c_int;
+use rustix::process::{Pid, Signal, kill_process_group};
+use rustix::time::{ClockId, clock_gettime};
 
 /// The process groups that we made, and zeros. A signal handler may take no lock, so this is no `Vec`.
 static GROUPS: [AtomicI32; 2048] = [const { AtomicI32::new(0) }; 2048];
@@ -25,12 +27,12 @@ pub fn install() {
     }
 }
 
-pub fn remember(group: pid_t) {
-    replace(0, group);
+pub fn remember(group: Pid) {
+    replace(0, group.as_raw_pid());
 }
 
-pub fn forget(group: pid_t) {
-    replace(group, 0);
+pub fn forget(group: Pid) {
+    replace(group.as_raw_pid(), 0);
 }
 
 /// A clock that stands still while we are suspended.
@@ -40,7 +42,7 @@ pub fn clock() -> Duration {
     Duration::from_nanos(if frozen > 0 { frozen } else { running })
 }
 
-fn replace(old: pid_t, new: pid_t) {
+fn replace(old: i32, new: i32) {
     for slot in &GROUPS {
         if slot.compare_exchange(old, new, SeqCst, SeqCst).is_ok() {
             return;
@@ -51,24 +53,21 @@ fn replace(old: pid_t, new: pid_t) {
 extern "C" fn pause_all(_: c_int) {
     let began = nanoseconds();
     FROZEN_AT.store(began - PAUSED.load(SeqCst), SeqCst);
-    signal_all(libc::SIGTSTP);
+    signal_all(Signal::TSTP);
     // SAFETY: a plain system call, which returns when the shell lets us go on.
     unsafe { libc::raise(libc::SIGSTOP) };
     PAUSED.fetch_add(nanoseconds() - began, SeqCst);
     FROZEN_AT.store(0, SeqCst);
-    signal_all(libc::SIGCONT);
+    signal_all(Signal::CONT);
 }
 
-fn signal_all(signal: c_int) {
-    for group in GROUPS.iter().map(|slot| slot.load(SeqCst)).filter(|&group| group > 0) {
-        // SAFETY: a plain system call on a group that we made.
-        unsafe { libc::kill(-group, signal) };
+fn signal_all(signal: Signal) {
+    for group in GROUPS.iter().filter_map(|slot| Pid::from_raw(slot.load(SeqCst))) {
+        let _ = kill_process_group(group, signal);
     }
 }
 
 fn nanoseconds() -> u64 {
-    let mut now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: `now` is valid for the call.
-    unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC, &mut now) };
+    let now = clock_gettime(ClockId::Monotonic);
     now.tv_sec as u64 * 1_000_000_000 + now.tv_nsec as u64
 }

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use std::{io, mem};
 
 use libc::{c_int, pid_t};
+use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, setrlimit};
 
 pub use self::system::stream;
 use super::group::Group;
@@ -31,15 +32,9 @@ impl Process {
         PREPARE.call_once(|| {
             suspend::install();
             // Children inherit these. Setting them between fork and exec would rule out the much faster posix_spawn.
-            for (resource, wanted) in [(libc::RLIMIT_STACK, STACK_BYTES), (libc::RLIMIT_CORE, 0)] {
-                let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-                // SAFETY: `limit` is valid for both calls.
-                unsafe {
-                    if libc::getrlimit(resource, &mut limit) == 0 {
-                        limit.rlim_cur = limit.rlim_max.min(wanted as libc::rlim_t);
-                        libc::setrlimit(resource, &limit);
-                    }
-                }
+            for (resource, wanted) in [(Resource::Stack, STACK_BYTES), (Resource::Core, 0)] {
+                let maximum = getrlimit(resource).maximum;
+                let _ = setrlimit(resource, Rlimit { current: Some(wanted.min(maximum.unwrap_or(wanted))), maximum });
             }
         });
         let reuse = memory == Memory::UpperBound;
@@ -49,7 +44,7 @@ impl Process {
     }
 
     pub fn id(&self) -> u32 {
-        self.probe.pid as u32
+        self.probe.pid.as_raw_pid() as u32
     }
 
     pub fn age(&self) -> Duration {
@@ -73,8 +68,7 @@ impl Process {
         if self.status.is_none() {
             self.reuse = false;
             for pid in [vec![self.probe.pid], self.probe.descendants()].concat() {
-                // SAFETY: a plain system call on our child, which has not been waited for, or on one of its own.
-                unsafe { libc::kill(pid, libc::SIGKILL) };
+                let _ = kill_process(pid, Signal::KILL);
             }
             let _ = self.reap(0);
         }
@@ -93,7 +87,7 @@ impl Process {
     }
 
     fn reap(&mut self, options: c_int) -> io::Result<()> {
-        if let Some((_, status, used)) = wait_for(self.probe.pid, options)? {
+        if let Some((_, status, used)) = wait_for(self.probe.pid.as_raw_pid(), options)? {
             let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
             let cpu = time(used.ru_utime) + time(used.ru_stime);
             self.usage.update(Usage { cpu, memory: used.ru_maxrss as u64 * system::RSS_UNIT, ..Usage::default() });
@@ -114,34 +108,26 @@ impl Drop for Process {
 
 /// The stack that a child gets. On macOS it is in the executable; on Linux the shell's hard limit may be lower.
 pub fn stack_limit() -> u64 {
-    let mut limit = libc::rlimit { rlim_cur: STACK_BYTES, rlim_max: STACK_BYTES };
-    if cfg!(target_os = "linux") {
-        // SAFETY: `limit` is valid for the call.
-        unsafe { libc::getrlimit(libc::RLIMIT_STACK, &mut limit) };
-    }
-    limit.rlim_max.min(STACK_BYTES)
+    let hard_limit = getrlimit(Resource::Stack).maximum.filter(|_| cfg!(target_os = "linux"));
+    hard_limit.unwrap_or(STACK_BYTES).min(STACK_BYTES)
 }
 
 /// Whether the shell has set a limit that can make a child's allocation fail.
 pub fn is_memory_limited() -> bool {
-    [libc::RLIMIT_AS, libc::RLIMIT_DATA].into_iter().any(|resource| {
-        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-        // SAFETY: `limit` is valid for the call.
-        unsafe { libc::getrlimit(resource, &mut limit) == 0 && limit.rlim_cur != libc::RLIM_INFINITY }
-    })
+    [Resource::As, Resource::Data].into_iter().any(|resource| getrlimit(resource).current.is_some())
 }
 
 /// The resident bytes of a process that is not our child.
 pub fn memory_of(pid: u32) -> u64 {
-    system::Probe::of(pid as pid_t).usage().map_or(0, |usage| usage.memory)
+    Pid::from_raw(pid as pid_t).and_then(|pid| system::Probe::of(pid).usage()).map_or(0, |usage| usage.memory)
 }
 
 /// Starts a child in a group. The caller waits for it by its id.
-pub fn start(mut command: Command, [stdin, stdout, stderr]: [Stdio; 3], group: pid_t) -> io::Result<pid_t> {
-    Ok(command.stdin(stdin).stdout(stdout).stderr(stderr).process_group(group).spawn()?.id() as pid_t)
+pub fn start(mut command: Command, [stdin, stdout, stderr]: [Stdio; 3], group: Pid) -> io::Result<Pid> {
+    Ok(Pid::from_child(&command.stdin(stdin).stdout(stdout).stderr(stderr).process_group(group.as_raw_pid()).spawn()?))
 }
 
-/// `wait4`.
+/// `wait4`, which rustix lacks. A negative `pid` stands for a group.
 pub fn wait_for(pid: pid_t, options: c_int) -> io::Result<Option<(pid_t, ExitStatus, libc::rusage)>> {
     loop {
         // SAFETY: `rusage` is plain data, and both pointers are valid for the call.

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use cfkit_judge::Verdict::{self, *};
-use cfkit_judge::{Error, Judge, Judgement, Program, Rules, with_judges_stack};
+use cfkit_judge::{Endings, Error, Judge, Judgement, Program, Rules, with_judges_stack};
 use tempfile::TempDir;
 
 static PUPPET: LazyLock<PathBuf> = LazyLock::new(|| {
@@ -199,14 +199,14 @@ fn crlf_reaches_the_solution_from_a_file_and_from_an_interactor() {
     for (rules, script) in [(no_hurry(), "expect-crlf; say ok\nline"), (with_interactor, "expect-crlf | say line")] {
         let problem = Problem::new(rules);
         problem.gives(script, RuntimeError);
-        Problem { judge: problem.judge.with_crlf() }.gives(script, Accepted);
+        Problem { judge: Judge { endings: Endings::Crlf, ..problem.judge } }.gives(script, Accepted);
     }
 }
 
 #[test]
 fn on_request_all_of_stderr_is_kept() {
     let problem = Problem::new(no_hurry());
-    let problem = Problem { judge: problem.judge.keeping_all() };
+    let problem = Problem { judge: Judge { keeps_all: true, ..problem.judge } };
     assert_eq!(problem.gives("flood-stderr 2; say ok", Accepted).stderr.len(), 2 << 20);
 }
 

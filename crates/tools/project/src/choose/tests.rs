@@ -17,7 +17,7 @@ fn lay_out(root: &str, packages: &[(&str, &str, &str)]) -> TempDir {
 
 fn problems(folder: &TempDir, here: &str, problem: Option<&str>) -> Result<Vec<Problem>> {
     let choice = Choice { problem: problem.map(str::to_owned), target: None };
-    let chosen = choice.resolve(&normalize(&folder.path().join(here)))?;
+    let chosen = choice.resolve(&normalize(folder.path().join(here)))?;
     chosen.problems.into_iter().map(|(_, problem)| problem).collect()
 }
 
@@ -99,7 +99,7 @@ fn elsewhere_any_package_with_a_program_is_a_problem() {
 #[test]
 fn an_unknown_workspace_setting_is_an_error() {
     let folder = lay_out("[workspace.metadata.cfkit]\nproblem = 'a'", &[]);
-    assert!(choose(&folder, "", None).contains("unknown key `problem`"));
+    assert!(choose(&folder, "", None).contains("unknown field `problem`"));
 }
 
 /// Two rounds: one with a crate for each problem, and one in a single package.

@@ -10,7 +10,7 @@ pub struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text: text.trim_start_matches('\u{feff}'), position: 0 }
+        Self { text, position: 0 }
     }
 
     pub fn position(&self) -> usize {
@@ -181,7 +181,7 @@ impl<'a> Cursor<'a> {
             column: before[line_start..].chars().count() + 1,
             message: message.into(),
             help: help.into(),
-            source: self.text[line_start..].lines().next().unwrap_or_default().to_owned(),
+            source_line: self.text[line_start..].lines().next().unwrap_or_default().to_owned(),
         }))
     }
 }

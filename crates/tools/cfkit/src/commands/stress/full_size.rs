@@ -2,17 +2,16 @@
 
 use std::time::Duration;
 
-use cfkit_bundler::Bundle;
 use cfkit_judge::{Error, Judge, Kind, Program, Result, Verdict, interrupted, shown};
-use cfkit_project::{Origin, SpecFile, files};
-use cfkit_search::{Case, FullSize, Large, Summary, Tried};
+use cfkit_project::{Origin, Problem, SpecFile, files};
+use cfkit_search::{Case, FullSize, Large, Summary, Trial, Tried};
 
+use super::Context;
 use super::report::how_to_hack;
-use super::{Context, refuse_if_worthless};
-use crate::counterexample::{self, Place, Provenance};
-use crate::submission::{self, Builds, Judges};
+use crate::counterexample::{self, Counterexample};
+use crate::submission::{self, Judges};
 use crate::ui::{self, Progress, counted, paint, println};
-use crate::{backtrace, report, spec};
+use crate::{report, spec};
 
 /// With the builds and the last input, the command takes about ten seconds.
 const TIME: Duration = Duration::from_secs(7);
@@ -29,10 +28,9 @@ pub(super) fn run(context: &Context) -> Result<()> {
     let count = args.cases.unwrap_or(file.as_ref().map_or(GENERATED, |file| file.spec.shapes().len() as u64));
     let inputs = inputs(file.as_ref(), generator.as_ref(), *seed, count);
 
-    let own = args.solution.is_none().then(|| build(context)).transpose()?;
-    let (timed, checked) = match &own {
-        Some((_, builds)) => builds.judges(problem).map(|Judges { timed, checked }| (timed, checked.ok()))?,
-        None => (context.rival()?.expect("there is a --solution"), None),
+    let (timed, checked) = match context.rival()? {
+        Some(rival) => (rival, None),
+        None => own_judges(problem).map(|Judges { timed, checked }| (timed, checked.ok()))?,
     };
     let brute = match context.brute_force(&timed) {
         Err(error) if error.kind == Kind::NotWritten => None,
@@ -48,13 +46,13 @@ pub(super) fn run(context: &Context) -> Result<()> {
     };
 
     println!("{}", paint(ui::BOLD, format!("{} at full size", context.title())));
-    let ran = runner.run(inputs, &mut |tried| report::full_size::row(tried, own.is_some()));
-    let mut summary = ran.map_err(|fault| fault.error)?;
-    let Some(mut failure) = summary.failure.take() else { return pass(context, &timed, &summary, count) };
-    if let Some((bundle, _)) = &own {
-        Judges::name_users_line(bundle, &mut failure.trial.judgement);
+    let ran = runner.run(inputs, &mut |tried| report::full_size::row(tried, args.solution.is_none()));
+    let summary = ran.map_err(|fault| fault.error)?;
+    report::full_size::worst(&summary, &timed.rules);
+    match &summary.failure {
+        Some(failure) => Err(fail(context, &timed, failure, summary.inputs as u64)?),
+        None => pass(context, &summary, count),
     }
-    Err(fail(context, &timed, &summary, failure)?)
 }
 
 fn inputs<'a>(
@@ -71,14 +69,13 @@ fn inputs<'a>(
     Box::new(spec::large_inputs(file, file.spec.shapes().into_iter().cycle().take(count as usize), seed))
 }
 
-fn build(Context { problem, .. }: &Context) -> Result<(Bundle, Builds)> {
+fn own_judges(problem: &Problem) -> Result<Judges> {
     let bundle = submission::for_this_machine(problem)?;
     let _progress = Progress::start("compiling the bundle with the judge's flags");
-    Builds::of(problem, &bundle).map(|builds| (bundle, builds))
+    Judges::of(problem, bundle.into())
 }
 
-fn pass(context: &Context, judge: &Judge, summary: &Summary, count: u64) -> Result<()> {
-    report::full_size::worst(summary, &judge.rules);
+fn pass(context: &Context, summary: &Summary, count: u64) -> Result<()> {
     if let Some(slowest) = &summary.slowest {
         // Each run replaces it, so it does not go among the inputs that are kept.
         let path = context.problem.workspace.cache_dir().join("slowest.in");
@@ -95,26 +92,20 @@ fn pass(context: &Context, judge: &Judge, summary: &Summary, count: u64) -> Resu
 }
 
 /// Shows and keeps a failure, and returns the command's error.
-fn fail(context: &Context, judge: &Judge, summary: &Summary, mut failure: Tried) -> Result<Error> {
-    let Context { args, problem, evidence, .. } = context;
-    let origin = if args.generator.is_some() { Origin::User } else { Origin::Spec };
-    let trust = counterexample::trust_of_large(evidence, &failure, origin);
-    refuse_if_worthless(&trust)?;
-
-    let (title, is_hack, run) = (context.title(), args.solution.is_some(), failure.trial.judgement.clone());
-    let calls =
-        if is_hack { Vec::new() } else { backtrace::calls(problem, &judge.rules, &failure.trial.case.input, &run) };
-    report::full_size::failure(&title, &failure, &calls);
-    report::full_size::worst(summary, &judge.rules);
-    let case = &mut failure.trial.case;
-    case.expected.take_if(|_| is_hack);
-    let from = Provenance { input: origin, has_own_brute_force: args.brute.is_none() };
-    let kept = counterexample::save(problem, evidence, case, from, Place::Kept(if is_hack { "hack" } else { "max" }))?;
-    println!("{} {} ({} bytes)", paint(ui::INFO, "kept:"), shown(&kept), case.input.len());
-    println!("{} {}", paint(ui::INFO, "repeat:"), context.command_that_repeats(summary.inputs as u64));
-    refuse_if_worthless(&counterexample::confirm(problem, evidence, &kept, &case.input, trust)?)?;
-
-    let help = if is_hack { how_to_hack(&case.input) } else { report::advice::on_large_input(problem, &run, &kept) };
-    let what = if run.verdict == Verdict::WrongAnswer { "is wrong" } else { "fails" };
-    Ok(Error::failed(format!("{title} {what} on a full-size input"), help))
+fn fail(context: &Context, judge: &Judge, failure: &Tried, cases: u64) -> Result<Error> {
+    let (Context { args, problem, evidence, .. }, Trial { case, judgement }) = (context, &failure.trial);
+    let found = Counterexample {
+        rival: args.solution.as_deref(),
+        origin: if args.generator.is_some() { Origin::User } else { Origin::Spec },
+        has_own_brute_force: args.brute.is_none(),
+        ..Counterexample::new(&failure.trial, report::full_size::name_of_failure(failure))
+    };
+    println!();
+    let kept = context.save(&found, counterexample::trust_of_large(evidence, failure, found.origin), judge, cases)?;
+    let help = match found.rival {
+        Some(_) => how_to_hack(&case.input),
+        None => report::advice::on_large_input(problem, judgement, &kept),
+    };
+    let what = if judgement.verdict == Verdict::WrongAnswer { "is wrong" } else { "fails" };
+    Ok(Error::failed(format!("{} {what} on a full-size input", context.title()), help))
 }

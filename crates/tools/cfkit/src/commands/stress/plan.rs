@@ -8,24 +8,20 @@ use std::thread;
 use std::time::Duration;
 
 use cfkit_judge::{Error, Result, shown};
-use cfkit_project::build::{Built, Extra};
-use cfkit_project::{Origin, Sample, SpecFile};
+use cfkit_project::build::Extra;
+use cfkit_project::{Origin, Sample};
 use cfkit_search::{Budget, Case, Generator, Inputs, Plan};
 
 use super::Context;
 use super::comparisons::{self, Usable};
-use crate::counterexample::Provenance;
 use crate::{brute, build, spec};
 
 const DEFAULT_BUDGET: Budget = Budget::Time { small: Duration::from_secs(5), larger: Duration::from_secs(5) };
 
 pub struct Planned {
     pub plan: Plan<'static>,
-    /// The spec that makes or shrinks the inputs.
-    pub spec: Option<SpecFile>,
     /// The names of the tests whose comparisons are run.
     pub tests: Vec<String>,
-    _built: Option<Built>,
 }
 
 impl Planned {
@@ -42,7 +38,7 @@ impl Planned {
             Some(test) => comparisons::usable(context, test)?,
             None => Usable::default(),
         };
-        let (inputs, spec) = inputs(context, generators)?;
+        let inputs = inputs(context, generators)?;
         let judge = match context.rival()? {
             Some(judge) => judge,
             None => problem.judge(own.clone().expect("the solution is built unless another is tested"))?,
@@ -60,24 +56,20 @@ impl Planned {
             budget: args.cases.map_or(DEFAULT_BUDGET, Budget::Cases),
             jobs: args.jobs.map_or_else(|| thread::available_parallelism().map_or(1, usize::from), usize::from),
         };
-        Ok(Self { plan, spec, tests, _built: built })
+        Ok(Self { plan, tests })
     }
 
     /// An input that a spec has made or shrunk is only as good as that spec.
-    pub(super) fn provenance(&self, context: &Context, input: &[u8]) -> Provenance {
-        let origin = match &self.plan.inputs {
-            Inputs::Given { case, .. } if case.input == input => {
-                context.evidence.recorded(input).unwrap_or(Origin::User)
-            }
-            _ if self.spec.is_some() && self.tests.is_empty() => Origin::Spec,
-            _ => Origin::User,
-        };
-        let has_own_brute_force = self.plan.brute.is_some() && context.args.brute.is_none();
-        Provenance { input: origin, has_own_brute_force }
+    pub(super) fn origin(&self, context: &Context, input: &[u8]) -> Origin {
+        match &self.plan.inputs {
+            Inputs::Given { case, .. } if case.input == input => context.evidence.origin_of(input),
+            Inputs::Generators { spec, .. } if spec.is_none() || !self.tests.is_empty() => Origin::User,
+            _ => Origin::Spec,
+        }
     }
 }
 
-fn inputs(context: &Context, mut generators: Vec<Box<dyn Generator>>) -> Result<(Inputs<'static>, Option<SpecFile>)> {
+fn inputs(context: &Context, mut generators: Vec<Box<dyn Generator>>) -> Result<Inputs<'static>> {
     let Context { args, problem, evidence, .. } = context;
     if let Some(path) = &args.from {
         return of_file(context, path);
@@ -86,8 +78,7 @@ fn inputs(context: &Context, mut generators: Vec<Box<dyn Generator>>) -> Result<
     generators.extend(context.generator()?.map(|program| Box::new(program) as Box<dyn Generator>));
     if !generators.is_empty() {
         // Shrinking by any other spec could break a guarantee that the generator keeps.
-        let file = evidence.trusted_spec().cloned();
-        return Ok((Inputs::Generators { generators, spec: file.as_ref().map(|file| file.spec.clone()) }, file));
+        return Ok(Inputs::Generators { generators, spec: evidence.trusted_spec().map(|file| file.spec.clone()) });
     }
     let has_own_judge = problem.settings()?.rules.helpers().next().is_some();
     if !context.has_brute_force() && args.solution.is_none() && evidence.spec.is_none() && !has_own_judge {
@@ -100,11 +91,10 @@ fn inputs(context: &Context, mut generators: Vec<Box<dyn Generator>>) -> Result<
     let file = spec::written_or_guessed(problem, evidence)?;
     spec::show_if_guessed(&file);
     spec::warn_of_another_layout(problem, evidence, &file);
-    let file = args.narrowing.apply(file)?;
-    Ok((spec::inputs(problem, evidence, &file), Some(file)))
+    Ok(spec::inputs(problem, evidence, &args.narrowing.apply(file)?))
 }
 
-fn of_file(Context { problem, evidence, .. }: &Context, path: &Path) -> Result<(Inputs<'static>, Option<SpecFile>)> {
+fn of_file(Context { problem, evidence, .. }: &Context, path: &Path) -> Result<Inputs<'static>> {
     let Sample { input, expected, .. } = Sample::of_file(path)?;
     let file = spec::written_or_guessed(problem, evidence)?;
     spec::show_if_guessed(&file);
@@ -115,5 +105,5 @@ fn of_file(Context { problem, evidence, .. }: &Context, path: &Path) -> Result<(
         };
         return Err(Error::setup(format!("{} does not follow {}: {invalid}", shown(path), file.name), help));
     }
-    Ok((Inputs::Given { case: Case::new(input, expected), spec: file.spec.clone() }, Some(file)))
+    Ok(Inputs::Given { case: Case::new(input, expected), spec: file.spec })
 }

@@ -4,17 +4,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use cfkit_judge::{Error, Excerpt, Kind, Result, interrupted, shown};
-use cfkit_search::{Coverage, Failure, Fault, Inputs, Progress, Trial};
+use cfkit_search::{Coverage, Fault, Inputs, Progress};
 
 use super::Context;
 use super::plan::Planned;
-use crate::backtrace::Call;
 use crate::counterexample::how_to_reject;
-use crate::report::run::{self, Detail, label};
 use crate::ui::{self, counted, paint, println};
 
-/// A hack of at most this many bytes is printed whole, to be copied.
-const LONGEST_PRINTED: usize = 2000;
 /// How much is shown of an input on which a helper program failed.
 const INPUT_LINES: usize = 10;
 /// About the most that the form for hacks takes.
@@ -52,32 +48,6 @@ pub(super) fn no_failure(context: &Context, planned: &Planned, coverage: &Covera
     shortfall.map_or(Ok(()), Err)
 }
 
-/// Returns whether some of the evidence was cut.
-pub(super) fn failure(context: &Context, failure: &Failure, cases: u64, calls: &[Call]) -> bool {
-    let Trial { case, judgement } = &failure.trial;
-    let origin = context.args.from.as_deref().map_or(format!("case {cases}"), shown);
-    println!("{}: {} on {origin}: {}", context.title(), label(judgement.verdict, 0), judgement.reason);
-    let is_short = case.input.len() + judgement.output.len() + judgement.stderr.len() <= LONGEST_PRINTED;
-    let detail = if context.args.solution.is_some() && is_short { Detail::Whole } else { Detail::Screen };
-    let is_cut = run::excerpts(judgement, &case.input, case.expected.as_deref(), detail);
-    run::calls(calls).iter().for_each(|line| println!("{line}"));
-    is_cut
-}
-
-pub(super) fn saved(context: &Context, path: &Path, failure: &Failure, cases: u64, is_cut: bool) {
-    let is_sample = path.starts_with(&context.problem.samples_dir);
-    if is_sample && is_cut {
-        run::how_to_see_all(&context.problem, &path.file_stem().unwrap_or_default().to_string_lossy());
-    }
-    let sizes =
-        format!("{} bytes; the first failing input had {}", failure.trial.case.input.len(), failure.first_bytes);
-    println!("{} {} ({sizes})", paint(ui::INFO, if is_sample { "saved:" } else { "kept:" }), shown(path));
-    println!("{} {}", paint(ui::INFO, "repeat:"), context.command_that_repeats(cases));
-    if !failure.is_repeatable {
-        ui::warning("the generator has randomness of its own, so the same seed will not repeat this failure");
-    }
-}
-
 pub(super) fn error(context: &Context, saved: &Path, input: &[u8]) -> Error {
     let Context { args, problem, .. } = context;
     let title = context.title();
@@ -101,10 +71,7 @@ pub fn how_to_hack(input: &[u8]) -> String {
 
 /// The error for what went wrong beside the solution. `kept` is the input on which it did.
 pub(super) fn fault(context: &Context, planned: &Planned, fault: Fault, kept: Option<PathBuf>, cases: u64) -> Error {
-    let Fault { mut error, refusal, input, .. } = fault;
-    if let Some((refusal, file)) = refusal.zip(planned.spec.as_ref()) {
-        return file.refused(&refusal);
-    }
+    let Fault { mut error, input } = fault;
     if error.kind == Kind::NotWritten && !planned.tests.is_empty() {
         let other = format!("or run `cfkit add brute {}`, which needs no generator", context.problem.name());
         return Error { help: ui::lines_of_help([error.help, other]), ..error };

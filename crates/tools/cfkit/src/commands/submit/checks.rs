@@ -3,18 +3,19 @@
 //! A check returns an error only for what must stop the submission. Where it cannot be made, it says why and passes.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::thread;
 
 use cfkit_bundler::{Bundle, Hazard, NewerStd};
-use cfkit_judge::{Error, Judge, Program, Result, Verdict, interrupted};
+use cfkit_judge::{Endings, Error, Judge, Program, Result, Verdict, interrupted};
 use cfkit_project::build::Extra;
 use cfkit_project::{Evidence, Problem, Trust, programs};
 
-use super::generated::LargeInputs;
+use super::generated::AtFullSize;
 use crate::counterexample::{self, how_to_reject};
 use crate::report::run::Detail;
 use crate::samples::{self, Judged};
-use crate::submission::{Builds, Judges};
+use crate::submission::Judges;
 use crate::ui::{self, Progress, paint, println};
 use crate::{brute, build, compiler, report};
 
@@ -31,7 +32,7 @@ pub enum Mode {
 pub struct Checks<'a> {
     pub problem: &'a Problem,
     pub evidence: Evidence,
-    pub bundle: &'a Bundle,
+    bundle: &'a Arc<Bundle>,
     mode: Mode,
     /// The inputs that the user has been asked about.
     asked: Vec<Vec<u8>>,
@@ -44,8 +45,8 @@ impl<'a> Checks<'a> {
     pub fn run(
         problem: &'a Problem,
         evidence: Evidence,
-        bundle: &'a Bundle,
-        large: LargeInputs,
+        bundle: &'a Arc<Bundle>,
+        large: AtFullSize,
         mode: Mode,
     ) -> Result<()> {
         let (asked, checked, not_checked) = Default::default();
@@ -57,15 +58,16 @@ impl<'a> Checks<'a> {
         Ok(())
     }
 
-    fn run_all(&mut self, large: LargeInputs) -> Result<()> {
+    fn run_all(&mut self, large: AtFullSize) -> Result<()> {
         for Hazard { message, help, .. } in self.bundle.hazards() {
             self.step(|_| Err(Error::failed(message, help)))?;
         }
-        let (builds, newer_std, brute) = self.compile();
+        let (plain, newer_std, brute) = self.compile();
         self.step(|checks| checks.judges_compiler(newer_std))?;
-        let builds = builds?;
-        let plain = builds.judges(self.problem)?;
-        let judges = plain.with_endings_of_judge(self.problem);
+        let plain = plain?;
+        // Codeforces prepares its tests on Windows.
+        let judges =
+            plain.with_endings(if self.problem.is_for_codeforces() { Endings::Crlf } else { Endings::AsGiven });
         let brute = brute.and_then(|brute| {
             brute.map(|brute| brute::believed(self.problem, &self.evidence, &plain.timed, brute)).transpose()
         });
@@ -74,7 +76,7 @@ impl<'a> Checks<'a> {
         let mut passed = Vec::new();
         self.step(|checks| checks.samples(&plain.timed, &mut passed))?;
         self.step(|checks| checks.line_endings(&judges.timed, &passed))?;
-        self.step(|checks| checks.overflow_and_memory(&judges, builds.counts_allocations, &passed))?;
+        self.step(|checks| checks.overflow_and_memory(&judges, &passed))?;
         self.step(|checks| checks.kept_inputs(&judges, believed))?;
         self.step(|checks| checks.full_size(&judges, believed, large))?;
         self.step(|checks| checks.small_inputs(&judges, &brute))
@@ -91,15 +93,14 @@ impl<'a> Checks<'a> {
     }
 
     /// All at once, since the user waits.
-    fn compile(&self) -> (Result<Builds>, NewerStd, Result<Option<Program>>) {
+    fn compile(&self) -> (Result<Judges>, NewerStd, Result<Option<Program>>) {
         let _progress = Progress::start("compiling the bundle with the judge's flags");
         let Self { problem, bundle, .. } = *self;
         thread::scope(|threads| {
             let newer_std =
                 threads.spawn(|| bundle.newer_std().unwrap_or_else(|it| NewerStd::NotChecked(it.to_string())));
             let brute = threads.spawn(|| programs::brute_force(problem));
-            let builds = Builds::of(problem, bundle);
-            (builds, newer_std.join().expect("no panic"), brute.join().expect("no panic"))
+            (Judges::of(problem, bundle.clone()), newer_std.join().expect("no panic"), brute.join().expect("no panic"))
         })
     }
 
@@ -125,9 +126,7 @@ impl<'a> Checks<'a> {
         let mut all = Vec::new();
         for sample in &self.evidence.samples {
             let mut judged = Judged::run(problem, &self.evidence, judge, sample)?;
-            if judged.verdict() == Some(Verdict::TimeLimit) {
-                judged.run_again(judge)?;
-            }
+            judged.run_again_if_slow(judge)?;
             report::samples::row(problem, &self.evidence.samples, &judged);
             all.push(judged);
         }
@@ -165,8 +164,7 @@ impl<'a> Checks<'a> {
 
     fn blame_bundle_if_alone(&self, Judged { sample, .. }: &Judged) -> Option<Error> {
         let built = build::solution(self.problem, Extra::Nothing).ok()?;
-        let run =
-            self.problem.judge(built.solution.clone()).ok()?.run(&sample.input, sample.expected.as_deref()).ok()?;
+        let run = self.problem.judge(built.solution).ok()?.run(&sample.input, sample.expected.as_deref()).ok()?;
         let message =
             format!("{}: the crate passes sample {}, and only the bundle fails", self.problem.name(), sample.name);
         let help = "look for code that depends on `debug_assert!`, `cfg(debug_assertions)`, `cfg(ONLINE_JUDGE)` \
@@ -181,9 +179,7 @@ impl<'a> Checks<'a> {
         for old in before {
             let mut new = old.clone();
             new.run_again(judge)?;
-            if new.verdict() == Some(Verdict::TimeLimit) {
-                new.run_again(judge)?;
-            }
+            new.run_again_if_slow(judge)?;
             if new.failure().is_some() && new.verdict() != old.verdict() && new.trust == Trust::Trusted {
                 println!("\nwith CRLF line endings, as on Codeforces:");
                 report::samples::row(self.problem, &[], &new);
@@ -201,7 +197,7 @@ impl<'a> Checks<'a> {
         Ok(())
     }
 
-    fn overflow_and_memory(&mut self, judges: &Judges, counts_allocations: bool, samples: &[Judged]) -> Result<()> {
+    fn overflow_and_memory(&mut self, judges: &Judges, samples: &[Judged]) -> Result<()> {
         let checked = match &judges.checked {
             Ok(checked) => checked,
             Err(error) => return self.skip("overflow and unused memory", &error.message),
@@ -209,8 +205,7 @@ impl<'a> Checks<'a> {
         for Judged { sample, trust, .. } in samples {
             let run = checked.measure(&sample.input, sample.expected.as_deref());
             // An interactor may crash where a panic cuts the conversation short.
-            let Some(mut run) = run.ok().filter(|run| run.allocated_too_much || run.overflowed()) else { continue };
-            Judges::name_users_line(self.bundle, &mut run);
+            let Some(run) = run.ok().filter(|run| run.allocated_too_much || run.overflowed()) else { continue };
             let message = format!("{} on sample {}: {}", run.verdict, sample.name, run.reason);
             if *trust != Trust::Trusted {
                 println!("{message}");
@@ -219,6 +214,7 @@ impl<'a> Checks<'a> {
                 return Err(Error::failed(message, report::advice::on_failure(self.problem, &run)));
             }
         }
+        let counts_allocations = checked.static_bytes.is_some();
         self.checked.push(if counts_allocations { "overflow, unused memory" } else { "overflow" }.into());
         if self.problem.is_for_codeforces() && !counts_allocations {
             self.skip("unused memory", "the solution has an allocator of its own")?;

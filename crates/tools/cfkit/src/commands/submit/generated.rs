@@ -7,31 +7,31 @@ use std::time::Duration;
 
 use cfkit_judge::{Error, Program, Result, Verdict, interrupted, shown};
 use cfkit_project::{Evidence, Origin, Problem, SpecFile, Trust};
-use cfkit_search::{Budget, Case, Finding, FullSize, Large, Plan, Progress, Tried, search};
+use cfkit_search::{Budget, Case, Failure, Finding, FullSize, Large, Plan, Progress, Tried, search};
 use cfkit_spec::Shape;
 
 use super::checks::Checks;
-use crate::counterexample::{self, Place, Provenance, how_to_reject};
-use crate::report::run::{Detail, label};
+use crate::counterexample::{self, Counterexample, how_to_reject};
+use crate::report;
+use crate::report::full_size::name_of_failure;
 use crate::samples::Judged;
+use crate::spec::{self, LargeInputs};
 use crate::submission::Judges;
-use crate::ui::{self, counted, paint, println};
-use crate::{backtrace, report, spec};
+use crate::ui::{self, counted, println};
 
 const SEED: u64 = 1;
 /// No full-size input is started after this long.
 const FULL_SIZE_TIME: Duration = Duration::from_secs(5);
 const SMALL_BUDGET: Budget = Budget::Time { small: Duration::from_secs(1), larger: Duration::ZERO };
-const FROM_SPEC: Provenance = Provenance { input: Origin::Spec, has_own_brute_force: true };
 
 /// The spec, how many shapes it has, and an input of each; or why there are none.
-pub type LargeInputs = Result<(SpecFile, usize, Box<dyn Iterator<Item = Result<Large>>>)>;
+pub type AtFullSize = Result<(SpecFile, usize, LargeInputs)>;
 
 /// They are made while rustc runs.
-pub fn start_large_inputs(problem: &Problem, evidence: &Evidence) -> LargeInputs {
+pub fn start_large_inputs(problem: &Problem, evidence: &Evidence) -> AtFullSize {
     let file = spec::with_real_limits(problem, evidence)?;
     let shapes: Vec<Shape> = file.spec.shapes().into_iter().filter(Shape::is_core).collect();
-    Ok((file.clone(), shapes.len(), Box::new(spec::large_inputs(&file, shapes.into_iter(), SEED))))
+    Ok((file.clone(), shapes.len(), spec::large_inputs(&file, shapes.into_iter(), SEED)))
 }
 
 impl Checks<'_> {
@@ -59,14 +59,14 @@ impl Checks<'_> {
                     continue;
                 }
             };
-            let origin = self.evidence.recorded(&sample.input).unwrap_or(Origin::User);
-            let trust = counterexample::trust_of_large(&self.evidence, &failure, origin);
+            let trust =
+                counterexample::trust_of_large(&self.evidence, &failure, self.evidence.origin_of(&sample.input));
             let mut judged = Judged { sample, judgement: Some(failure.trial.judgement.clone()), trust };
             if judged.verdict() == Some(Verdict::WrongAnswer) {
                 judged.ask_brute_force(self.problem, &self.evidence, &judges.timed)?;
             }
             if judged.failure().is_some() {
-                let failure = self.show(judges, failure);
+                Counterexample::new(&failure.trial, name_of_failure(&failure)).show(self.problem, &judges.timed.rules);
                 self.stop_if_it_counts(&failure, &judged.sample.path, judged.trust)?;
             }
         }
@@ -74,7 +74,7 @@ impl Checks<'_> {
         Ok(())
     }
 
-    pub fn full_size(&mut self, judges: &Judges, brute: Option<&Program>, large: LargeInputs) -> Result<()> {
+    pub fn full_size(&mut self, judges: &Judges, brute: Option<&Program>, large: AtFullSize) -> Result<()> {
         const WHAT: &str = "full size";
         let (file, shapes, inputs) = match large {
             Ok(large) => large,
@@ -93,13 +93,11 @@ impl Checks<'_> {
             Err(fault) => return self.skip(WHAT, &fault.error.message),
         };
         if let Some(mut failure) = summary.failure {
-            let (case, trust) =
-                (failure.trial.case.clone(), counterexample::trust_of_large(&self.evidence, &failure, Origin::Spec));
-            if !matches!(trust, Trust::Worthless(_)) && !self.has_asked_about(&case.input) {
+            let trust = counterexample::trust_of_large(&self.evidence, &failure, Origin::Spec);
+            if !matches!(trust, Trust::Worthless(_)) && !self.has_asked_about(&failure.trial.case.input) {
                 failure.name = format!("a full-size input ({})", failure.name);
-                let failure = self.show(judges, failure);
-                let kept = counterexample::save(self.problem, &self.evidence, &case, FROM_SPEC, Place::Kept("max"))?;
-                println!("{} {} ({} bytes)", paint(ui::INFO, "kept:"), shown(&kept), case.input.len());
+                let found = Counterexample::new(&failure.trial, name_of_failure(&failure));
+                let kept = found.show_and_save(self.problem, &self.evidence, &judges.timed.rules)?;
                 self.stop_if_it_counts(&failure, &kept, trust)?;
             }
             return self.skip(WHAT, "the spec gives a failing input that the statement may not allow");
@@ -137,7 +135,7 @@ impl Checks<'_> {
         drop(line);
         match finding {
             Some(Finding { result: Err(fault), .. }) => return self.skip(WHAT, &fault.error.message),
-            Some(Finding { result: Ok(failure), .. }) => return self.blame_for_small_input(judges, failure.trial),
+            Some(Finding { result: Ok(failure), .. }) => return self.blame_for_small_input(judges, failure),
             None => {}
         }
         let coverage = progress.coverage();
@@ -151,7 +149,8 @@ impl Checks<'_> {
         why_no_answers.map_or(Ok(()), |why| self.skip("answers on small inputs", &why))
     }
 
-    fn blame_for_small_input(&mut self, judges: &Judges, mut trial: cfkit_search::Trial) -> Result<()> {
+    fn blame_for_small_input(&mut self, judges: &Judges, failure: Failure) -> Result<()> {
+        let Failure { mut trial, first_bytes, .. } = failure;
         let (problem, case) = (self.problem, &trial.case);
         // The search ran the build with checks, which is slower and takes more stack than the judge's.
         if !trial.judgement.allocated_too_much && !trial.judgement.overflowed() {
@@ -161,24 +160,12 @@ impl Checks<'_> {
         if !trial.judgement.is_failure() || trust != Trust::Trusted || interrupted() {
             return self.skip("small inputs", "the search stopped at a failure that does not count");
         }
-        let run = &mut trial.judgement;
-        Judges::name_users_line(self.bundle, run);
-        let calls = backtrace::calls(problem, &judges.timed.rules, &case.input, run);
-        println!("\n{}: {} on a small input: {}", problem.name(), label(run.verdict, 0), run.reason);
-        report::run::excerpts(run, &case.input, case.expected.as_deref(), Detail::Screen);
-        report::run::calls(&calls).iter().for_each(|line| println!("{line}"));
-        let saved = counterexample::save(problem, &self.evidence, case, FROM_SPEC, Place::Samples)?;
-        println!("{} {}", paint(ui::INFO, "saved:"), shown(&saved));
-        let help = ui::lines_of_help([report::advice::on_failure(problem, run), how_to_reject(problem, &saved)]);
+        let found =
+            Counterexample { first_bytes: Some(first_bytes), ..Counterexample::new(&trial, "a small input".into()) };
+        let saved = found.show_and_save(problem, &self.evidence, &judges.timed.rules)?;
+        let help =
+            ui::lines_of_help([report::advice::on_failure(problem, &trial.judgement), how_to_reject(problem, &saved)]);
         Err(Error::failed(format!("{} fails on a generated input", problem.name()), help))
-    }
-
-    fn show(&self, judges: &Judges, mut failure: Tried) -> Tried {
-        let trial = &mut failure.trial;
-        Judges::name_users_line(self.bundle, &mut trial.judgement);
-        let calls = backtrace::calls(self.problem, &judges.timed.rules, &trial.case.input, &trial.judgement);
-        report::full_size::failure(&self.problem.name(), &failure, &calls);
-        failure
     }
 
     fn stop_if_it_counts(&mut self, failure: &Tried, kept: &Path, trust: Trust) -> Result<()> {

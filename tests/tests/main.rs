@@ -1,0 +1,33 @@
+//! Every end-to-end test. They are one program, so that no core waits for the last test of a file.
+
+mod add;
+mod bundle;
+mod bundle_cases;
+mod bundle_drops;
+mod bundle_hazards;
+mod bundle_itertools;
+mod bundle_machine;
+mod bundle_platform;
+mod bundle_printing;
+mod bundle_random;
+mod contest;
+mod evidence;
+mod init;
+mod judge;
+mod listen;
+mod machine;
+mod new;
+mod paste;
+mod readme;
+mod round;
+mod run;
+mod spec;
+mod stress;
+mod stress_by_spec;
+mod submission_files;
+mod submit;
+mod upgrade;
+mod usage;
+mod watch;
+mod whole_round;
+mod windows;
