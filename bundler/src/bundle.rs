@@ -11,23 +11,23 @@ use std::path::{Path, PathBuf};
 /// A source file that rustc has accepted, and that fits.
 #[derive(Clone, Debug)]
 pub struct Bundle {
-    pub(crate) source: String,
+    pub source: String,
+    /// The files that it was made from, with those of its libraries.
+    pub inputs: Vec<PathBuf>,
+    /// What the user should know before submitting, such as code that could not be checked.
+    pub warnings: Vec<String>,
+    /// What may make it fail on the judge, although it works here. [`Bundle::newer_std`] looks for one more.
+    pub hazards: Vec<Hazard>,
+    /// Whether the solution's own code lost its comments and layout, to make the file fit.
+    pub compacts_solution: bool,
     pub(crate) edition: Edition,
     pub(crate) rustc: Rustc,
-    pub(crate) inputs: Vec<PathBuf>,
-    pub(crate) warnings: Vec<String>,
-    pub(crate) hazards: Vec<Hazard>,
-    pub(crate) compacts_solution: bool,
     /// `None` if the compiler that checked the file has nothing that the judge's lacks.
     pub(crate) newer_std: Option<newer_std::Search>,
     pub(crate) map: SourceMap,
 }
 
 impl Bundle {
-    pub fn source(&self) -> &str {
-        &self.source
-    }
-
     /// 2021 or 2024.
     pub fn edition(&self) -> u16 {
         self.edition as u16
@@ -36,16 +36,6 @@ impl Bundle {
     /// The bytes that the judge may count: each line break is two.
     pub fn size(&self) -> usize {
         judge::size(&self.source)
-    }
-
-    /// What the user should know before submitting, such as code that could not be checked.
-    pub fn warnings(&self) -> &[String] {
-        &self.warnings
-    }
-
-    /// What may make it fail on the judge, although it works here. [`Bundle::newer_std`] looks for one more.
-    pub fn hazards(&self) -> &[Hazard] {
-        &self.hazards
     }
 
     /// Looks for a part of std that is newer than the judge's Rust. This runs Clippy, unless the file was checked by
@@ -64,25 +54,13 @@ impl Bundle {
         self.map.line_at(line_start + within_line).filter(|line| line.is_users).map(|line| line.place)
     }
 
-    /// Whether the solution's own code lost its comments and layout, to make the file fit.
-    pub fn compacts_solution(&self) -> bool {
-        self.compacts_solution
-    }
-
     /// The version of the compiler that checked it, such as `1.89.0`.
     pub fn rustc_release(&self) -> &str {
         self.rustc.release()
     }
 
-    /// Whether the bundler read `file` as source code.
-    pub fn is_made_from(&self, file: &Path) -> bool {
-        let Ok(file) = file.canonicalize() else { return false };
-        self.inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == file))
-    }
-
-    /// The files that it was made from, with those of its libraries.
-    pub fn sources(&self) -> &[PathBuf] {
-        &self.inputs
+    pub fn is_checked_by_judges_rust(&self) -> bool {
+        self.rustc.is_judges_version()
     }
 
     /// Builds the file with the judge's flags.

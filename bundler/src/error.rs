@@ -1,13 +1,13 @@
 //! What went wrong, and what to do next.
 
-use std::fmt;
-
 /// Why there is no bundle. `Display` gives what happened and where.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
 pub struct Error {
     pub(crate) cause: Cause,
     message: String,
-    help: String,
+    /// What to do next.
+    pub help: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,21 +39,8 @@ impl Error {
         self
     }
 
-    /// What to do next.
-    pub fn help(&self) -> &str {
-        &self.help
-    }
-
     /// Whether the toolchain or the request is at fault, rather than the solution.
     pub fn is_setup(&self) -> bool {
         self.cause == Cause::Setup
     }
 }
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for Error {}

@@ -42,7 +42,7 @@ pub fn run(request: &Request) -> Result<Bundle> {
     match Pipeline::new(&mut index, &rustc, request, portability).run() {
         Err(error) if error.cause == Cause::FailsOnJudge && request.allow_hazards => {
             let mut bundle = Pipeline::new(&mut index, &rustc, request, Portability::HereOnly).run()?;
-            bundle.hazards.insert(0, Hazard::new(HazardKind::FailsOnJudge, error.to_string(), error.help()));
+            bundle.hazards.insert(0, Hazard::new(HazardKind::FailsOnJudge, error.to_string(), &error.help));
             Ok(bundle)
         }
         outcome => outcome,

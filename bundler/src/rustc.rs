@@ -86,8 +86,9 @@ impl Rustc {
         self.sysroot.file_name().unwrap_or_default().display()
     }
 
+    /// A suffix such as `-nightly` makes it another compiler.
     pub fn is_judges_version(&self) -> bool {
-        self.release().split('.').take(2).eq(JUDGE_RUST.split('.').take(2))
+        self.release().split('.').take(2).eq(JUDGE_RUST.split('.').take(2)) && !self.release().contains('-')
     }
 
     pub fn is_newer_than_judges(&self) -> bool {

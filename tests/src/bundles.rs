@@ -63,7 +63,7 @@ impl Scratch {
     /// The same with every cut that the bundler knows, and no retry.
     pub fn bundle_with_strongest_pruning(&self) -> Result<String, Error> {
         let bundle = self.bundle_with(|request| (request.strongest_pruning, request.max_bytes) = (true, usize::MAX));
-        bundle.map(|bundle| bundle.source().to_owned())
+        bundle.map(|bundle| bundle.source)
     }
 
     /// Has Cargo build `sol` with the judge's cfgs, and runs it. The optimiser is left out, since it only takes time.

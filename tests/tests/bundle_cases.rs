@@ -29,12 +29,12 @@ fn check(name: &str) {
     let bundled = bundled.unwrap_or_else(|error| panic!("{error}"));
     // One of the warnings is for a retry with whole libraries, which would hide a fault in pruning.
     let is_about_compiler = |warning: &&String| warning.contains("rustup");
-    let warnings: Vec<&String> = bundled.warnings().iter().filter(|warning| !is_about_compiler(warning)).collect();
+    let warnings: Vec<&String> = bundled.warnings.iter().filter(|warning| !is_about_compiler(warning)).collect();
     let expected_warnings = optional(&scratch, "warnings.txt").unwrap_or_default();
     assert_eq!(warnings.len(), expected_warnings.lines().count(), "{warnings:?}");
     assert!(warnings.iter().zip(expected_warnings.lines()).all(|(it, words)| it.contains(words)), "{warnings:?}");
 
-    let (bundle, input) = (bundled.source(), optional(&scratch, "input.txt").unwrap_or_default());
+    let (bundle, input) = (&bundled.source, optional(&scratch, "input.txt").unwrap_or_default());
     assert!(!bundle.contains("unused_marker"), "{bundle}");
     let printed = scratch.run_bundle_unoptimised(bundle, &input).exits(0).stdout;
     assert_eq!(printed, scratch.read("expected.txt"), "{bundle}");

@@ -17,7 +17,7 @@ fn bundle(dependencies: &str, code: &str, adjust: impl FnOnce(&mut Request)) -> 
 /// The kind and the message of each hazard.
 fn hazards(dependencies: &str, code: &str, adjust: impl FnOnce(&mut Request)) -> Vec<(HazardKind, String)> {
     let bundle = bundle(dependencies, code, adjust).unwrap_or_else(|error| panic!("{code}: {error}"));
-    bundle.hazards().iter().map(|hazard| (hazard.kind, hazard.message.replace('\\', "/"))).collect()
+    bundle.hazards.iter().map(|hazard| (hazard.kind, hazard.message.replace('\\', "/"))).collect()
 }
 
 #[track_caller]
@@ -126,13 +126,13 @@ fn a_path_that_only_finds_a_file_to_include_is_no_leak() {
     scratch.write("sol/table.txt", "a table");
     let bundle = scratch.bundle_with(|_| ()).unwrap();
     let folder = scratch.root().file_name().unwrap().to_str().unwrap();
-    assert!(bundle.source().contains("a table") && !bundle.source().contains(folder), "{}", bundle.source());
+    assert!(bundle.source.contains("a table") && !bundle.source.contains(folder), "{}", &bundle.source);
 }
 
 #[test]
 fn the_checksum_tells_an_edited_bundle() {
     let bundle = bundle("", "fn main() { println!(\"1\") }", |_| ()).unwrap();
-    let text = bundle.source();
+    let text = &bundle.source;
     assert!(is_unedited_bundle(text) && is_unedited_bundle(&format!("\u{feff}{}", text.replace('\n', "\r\n"))));
     for edited in [text.replace("\"1\"", "\"2\""), format!("{text} "), text.replace("Checksum ", "")] {
         assert!(is_bundle(&edited) && !is_unedited_bundle(&edited), "{edited}");
@@ -147,8 +147,7 @@ fn a_position_in_the_bundle_leads_to_the_users_line() {
     );
     let bundle = scratch.bundle_with(|_| ()).unwrap();
     let origin = |text: &str| {
-        let (line, column) =
-            bundle.source().lines().zip(1..).find_map(|(it, line)| Some((line, it.find(text)? + 1)))?;
+        let (line, column) = bundle.source.lines().zip(1..).find_map(|(it, line)| Some((line, it.find(text)? + 1)))?;
         Some(bundle.origin(line, column)?.replace('\\', "/"))
     };
     assert_eq!(origin("println!(\"sol\")").as_deref(), Some("sol/src/main.rs:3"));
@@ -162,7 +161,7 @@ fn default_features_can_be_left_out() {
     let code = "#[cfg(feature = \"local\")] fn main() { local() }\nfn local() {}\n\
                 #[cfg(not(feature = \"local\"))] fn main() {}";
     let calls_local = |default_features| {
-        bundle(features, code, |it| it.default_features = default_features).unwrap().source().contains("{ local() }")
+        bundle(features, code, |it| it.default_features = default_features).unwrap().source.contains("{ local() }")
     };
     assert_eq!([calls_local(true), calls_local(false)], [true, false]);
 }

@@ -14,7 +14,7 @@ fn workspace(code: &str) -> Scratch {
 }
 
 fn bundle(scratch: &Scratch) -> String {
-    scratch.bundle_with(|_| ()).unwrap_or_else(|error| panic!("{error}")).source().into()
+    scratch.bundle_with(|_| ()).unwrap_or_else(|error| panic!("{error}")).source
 }
 
 #[test]
@@ -83,5 +83,5 @@ fn there_is_no_buffer_where_something_could_pass_it_or_nothing_is_gained() {
         assert!(!bundle(&workspace(code)).contains(BUFFER), "{code}");
     }
     let interactive = workspace("fn main() { for _ in 0..2 { println!() } }").bundle_with(|it| it.interactive = true);
-    assert!(!interactive.unwrap().source().contains(BUFFER));
+    assert!(!interactive.unwrap().source.contains(BUFFER));
 }

@@ -351,9 +351,9 @@ fn random_libraries_print_the_same() {
         let scratch = Scratch::for_bundling(&Workspace::fixture(seeds, editions));
         let expected = scratch.run_under_cargo("").exits(0).stdout;
         let readable = scratch.bundle_with(|it| it.max_bytes = usize::MAX).unwrap_or_else(|error| panic!("{error}"));
-        assert!(!readable.source().contains("unused_marker"));
+        assert!(!readable.source.contains("unused_marker"));
         let smallest = scratch.bundle_with_strongest_pruning().unwrap_or_else(|error| panic!("{error}"));
-        for bundle in [readable.source(), &smallest] {
+        for bundle in [&readable.source, &smallest] {
             assert_same_lines(&scratch.run_bundle_unoptimised(bundle, "").exits(0).stdout, &expected);
         }
     }

@@ -40,7 +40,7 @@ fn each_kind_of_failure_at_full_size_stops_submit() {
         ("while a.len() > 2999 { std::hint::black_box(&a); }", "TLE on a full-size input"),
     ] {
         let scratch = problem(SPEC, start);
-        scratch.cfkit(&["submit"]).exits(1).says(says).says("--force").never_says("language:");
+        scratch.cfkit(&["submit"]).exits(1).says(says).says("--force").never_says("language:").never_says("bundle.rs");
         assert_eq!(scratch.read("kept/.gitignore"), "*\n");
     }
 }

@@ -1,6 +1,18 @@
 //! What the machine or the shell does to a run is never the solution's verdict.
 
-use cfkit_tests::{Scratch, printing};
+use cfkit_tests::{Scratch, cfkit, printing, run};
+
+#[test]
+fn cfkits_files_go_where_cargo_is_configured_to_build() {
+    for (config, folder) in [(None, "target"), (Some("build.target-dir = 'built'"), "built")] {
+        let scratch = Scratch::with_package("", &printing("3"));
+        if let Some(config) = config {
+            scratch.write(".cargo/config.toml", config);
+        }
+        run(scratch.command(cfkit()).env_remove("CARGO_TARGET_DIR").arg("test")).exits(0);
+        assert!(scratch.path(folder).join("cfkit").is_dir(), "{folder}");
+    }
+}
 
 #[test]
 fn a_missing_linker_is_a_set_up_error() {

@@ -55,6 +55,16 @@ fn it_replaces_a_guess_and_nothing_that_the_user_wrote() {
 }
 
 #[test]
+fn only_a_plain_name_becomes_the_input_file() {
+    for (said, setting, warns) in [("a.in", true, false), ("../a.in", false, true), ("", false, false)] {
+        let scratch = Scratch::with(WORKSPACE);
+        let pasted = paste(&scratch, problem("A. Sum", LIST, "").replace("standard input", said));
+        assert_eq!(pasted.exits(0).stderr.contains("no plain file name"), warns, "{said}");
+        assert_eq!(scratch.read("p/cf7a/Cargo.toml").contains("input-file"), setting, "{said}");
+    }
+}
+
+#[test]
 fn what_is_no_problems_page_creates_nothing_and_names_the_cause() {
     let scratch = Scratch::with(WORKSPACE);
     for page in ["A. Sum\ntime limit per test".into(), "<html><p>News</p></html>".into(), vec![b' '; 70 << 20]] {

@@ -61,6 +61,7 @@ impl Round {
 }
 
 #[test]
+#[ignore = "slow: it builds six problems and their helpers"]
 fn six_problems_go_from_the_page_to_their_submissions() {
     let round = Round(Scratch::empty());
     round.0.cfkit(&["init", FOLDER]).exits(0);

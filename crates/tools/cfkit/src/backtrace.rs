@@ -9,7 +9,7 @@ use cfkit_judge::{Judge, Judgement, Limits, Rules, interrupted, shown};
 use cfkit_project::build::{Extra, build};
 use cfkit_project::{Problem, files};
 
-use crate::ui::Progress;
+use crate::ui::StatusLine;
 
 /// A run that is shorter than this can be repeated without optimisation.
 const QUICK: Duration = Duration::from_millis(100);
@@ -34,7 +34,7 @@ pub fn run_again(problem: &Problem, mut rules: Rules, input: &[u8], took: Durati
     if interrupted() {
         return None;
     }
-    let _progress = Progress::start("finding the line of the panic");
+    let _status = StatusLine::start("finding the line of the panic");
     let built = build(problem, Extra::LineTables { optimised: took > QUICK }, &mut |_| ()).ok()?;
     // Printing a backtrace takes time and memory of its own.
     rules.time_limit = rules.time_limit.max(Limits::HELPER.time);

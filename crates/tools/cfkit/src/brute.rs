@@ -4,11 +4,11 @@ use cfkit_judge::{Answer, Error, Judge, Program, Result};
 use cfkit_project::{Evidence, Problem, programs};
 use cfkit_search::LEAST_TIMEOUT;
 
-use crate::ui::Progress;
+use crate::ui::StatusLine;
 
 /// The one in the problem's folder, if it has one.
 pub fn of_problem(problem: &Problem, evidence: &Evidence, judge: &Judge) -> Result<Option<Program>> {
-    let _progress = Progress::start("preparing the brute force");
+    let _status = StatusLine::start("preparing the brute force");
     programs::brute_force(problem)?.map(|brute| believed(problem, evidence, judge, brute)).transpose()
 }
 

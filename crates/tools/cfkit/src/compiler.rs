@@ -20,20 +20,14 @@ pub fn for_submissions(workspace: &Workspace) -> PathBuf {
 
 /// Says which compiler checked the bundle, unless it was the judge's, and how to get that one.
 pub fn tell_of_other_version(workspace: &Workspace, bundle: &Bundle) {
-    let version = bundle.rustc_release();
-    if is_judges(version) || TOLD.swap(true, Ordering::Relaxed) {
+    if bundle.is_checked_by_judges_rust() || TOLD.swap(true, Ordering::Relaxed) {
         return;
     }
     let rest = match named(workspace) {
         Some(_) => format!(", as you set; the judge has {JUDGE_RUST}"),
         None => format!("; to check with the judge's, run `rustup toolchain install {}`", minor_version()),
     };
-    ui::note(format!("checked with Rust {version}{rest}"));
-}
-
-/// A suffix such as `-nightly` makes it another compiler.
-pub fn is_judges(version: &str) -> bool {
-    version.starts_with(&format!("{}.", minor_version())) && !version.contains('-')
+    ui::note(format!("checked with Rust {}{rest}", bundle.rustc_release()));
 }
 
 /// Asks on a terminal, and installs the judge's compiler only after a yes.

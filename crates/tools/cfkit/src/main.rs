@@ -32,13 +32,9 @@ use clap_complete::CompleteEnv;
 
 /// Compete on Codeforces in Rust, with proconio, itertools, rand and your own crates.
 #[derive(Parser)]
-#[command(version, after_help = EXAMPLES)]
-struct Cli {
-    #[command(subcommand)]
-    command: commands::Command,
-}
-
-const EXAMPLES: &str = "\
+#[command(
+    version,
+    after_help = "\
 Examples:
   cfkit init ~/cf       start a workspace of your own
   cfkit paste           take a problem from the page that you have copied
@@ -49,7 +45,12 @@ Examples:
   cfkit stress f2       find a small input on which they differ
   cfkit submit f2       bundle it, test the bundle, and copy it
 
-Exit codes: 0 success, 1 the solution failed, 2 usage or set-up.";
+Exit codes: 0 success, 1 the solution failed, 2 usage or set-up."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
 
 fn main() -> ExitCode {
     CompleteEnv::with_factory(Cli::command).var(commands::completions::VARIABLE).complete();

@@ -5,7 +5,7 @@ use cfkit_project::{Evidence, Problem, Sample, Trust, files, programs};
 use cfkit_search::{Alone, find_lone_test};
 
 use crate::backtrace::{self, Call};
-use crate::ui::Progress;
+use crate::ui::StatusLine;
 use crate::{brute, spec};
 
 #[derive(Clone)]
@@ -24,7 +24,7 @@ pub struct Cause {
 
 impl Judged {
     pub fn run(problem: &Problem, evidence: &Evidence, judge: &Judge, sample: &Sample) -> Result<Self> {
-        let _progress = Progress::start(format!("  {}", sample.name));
+        let _status = StatusLine::start(format!("  {}", sample.name));
         let mut judged = Self { sample: sample.clone(), judgement: None, trust: evidence.trust_of_sample(sample) };
         if !matches!(judged.trust, Trust::Worthless(_)) {
             judged.run_again(judge)?;
@@ -105,7 +105,7 @@ impl Judged {
     fn lone_test(&self, problem: &Problem, evidence: &Evidence, judge: &Judge) -> Option<Alone> {
         let file = spec::written_or_guessed(problem, evidence).ok()?;
         let Sample { input, expected, .. } = &self.sample;
-        let _progress = Progress::start("running each test alone");
+        let _status = StatusLine::start("running each test alone");
         let alone = find_lone_test(judge, &file.spec, input, expected.as_deref(), self.failure()?)?;
         // A guess may take n points for n tests. Then a crash on one point says nothing, while a matching answer would.
         let is_crash = matches!(alone, Alone::Fails { expected: None, .. });

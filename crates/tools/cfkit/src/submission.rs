@@ -11,7 +11,7 @@ use cfkit_project::{Problem, TargetKind};
 pub use self::file::{Submission, write, write_to};
 pub use self::judges::{Judges, compiled};
 use crate::compiler;
-use crate::ui::{self, Progress};
+use crate::ui::{self, StatusLine};
 
 // The bundler and the judge do not depend on each other, so each has the judge's stack size.
 const _: () = assert!(cfkit_bundler::STACK_BYTES as u64 == cfkit_judge::STACK_BYTES);
@@ -31,17 +31,17 @@ pub fn request(problem: &Problem, max_bytes: usize) -> Result<Request> {
 
 /// Bundles the solution, and says what the user should know of the result.
 pub fn make(problem: &Problem, request: &Request) -> Result<Bundle> {
-    let progress = Progress::start(format!("bundling {}", problem.target.name));
+    let status = StatusLine::start(format!("bundling {}", problem.target.name));
     let bundle = cfkit_bundler::bundle(request).map_err(of_bundler)?;
-    drop(progress);
-    bundle.warnings().iter().for_each(ui::warning);
+    drop(status);
+    bundle.warnings.iter().for_each(ui::warning);
     compiler::tell_of_other_version(&problem.workspace, &bundle);
     Ok(bundle)
 }
 
 /// A bundle for running here. Its size does not matter, and nothing is said.
 pub fn for_this_machine(problem: &Problem) -> Result<Bundle> {
-    let _progress = Progress::start(format!("bundling {}", problem.target.name));
+    let _status = StatusLine::start(format!("bundling {}", problem.target.name));
     let mut request = request(problem, usize::MAX)?;
     request.allow_hazards = true;
     cfkit_bundler::bundle(&request).map_err(of_bundler)
@@ -55,7 +55,7 @@ pub fn language(bundle: &Bundle) -> (String, u32) {
 
 fn of_bundler(error: cfkit_bundler::Error) -> Error {
     match error.is_setup() {
-        true => Error::setup(&error, error.help()),
-        false => Error::failed(&error, error.help()),
+        true => Error::setup(&error, &error.help),
+        false => Error::failed(&error, &error.help),
     }
 }

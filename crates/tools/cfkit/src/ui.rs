@@ -139,19 +139,19 @@ pub fn quoted(text: &str) -> String {
 /// One line on a terminal that says what is going on, erased when dropped. Elsewhere it prints nothing.
 ///
 /// Drop it before printing anything else.
-pub struct Progress {
+pub struct StatusLine {
     visible: bool,
     width: usize,
 }
 
-impl Progress {
+impl StatusLine {
     /// A line that wraps cannot be erased, so it stays short of the narrowest usual terminal.
     const MAX_WIDTH: usize = 79;
 
     pub fn start(text: impl Display) -> Self {
-        let mut progress = Self { visible: io::stderr().is_terminal(), width: 0 };
-        progress.update(text);
-        progress
+        let mut status = Self { visible: io::stderr().is_terminal(), width: 0 };
+        status.update(text);
+        status
     }
 
     pub fn update(&mut self, text: impl Display) {
@@ -163,7 +163,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for StatusLine {
     fn drop(&mut self) {
         self.update("");
     }

@@ -21,8 +21,6 @@ mod math;
 mod page;
 mod sentence;
 
-use std::fmt;
-
 use itertools::Itertools;
 use scraper::ElementRef;
 
@@ -41,9 +39,8 @@ pub struct Statement {
     pub url: Option<String>,
     pub time_limit_ms: Option<u64>,
     pub memory_limit_mb: Option<u64>,
-    /// A plain file name, or `None` for standard input.
+    /// As the header has it: words such as "standard input", or a name that nobody has checked yet.
     pub input_file: Option<String>,
-    /// A plain file name, or `None` for standard output.
     pub output_file: Option<String>,
     /// Each input and its answer. Every line ends with LF.
     pub samples: Vec<(String, String)>,
@@ -55,22 +52,20 @@ pub struct Statement {
 }
 
 /// Why no problem could be read.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum PageError {
-    /// Over [`MAX_PAGE_BYTES`].
+    #[error("the page is over {} MB", MAX_PAGE_BYTES >> 20)]
     TooLarge,
+    #[error("the page's elements are nested over {} deep", html::MAX_DEPTH)]
     TooDeep,
+    #[error("the page has over {} elements", html::MAX_NODES)]
     TooManyElements,
+    #[error("this is plain text, not a page; plain text loses the formulas")]
     NotHtml,
+    #[error("the page has no Codeforces problem")]
     NoProblem,
-    /// The inputs and answers of this problem do not pair up.
-    CutSamples {
-        index: String,
-    },
-    /// This problem's file for input or output is not a plain name.
-    BadFileName {
-        index: String,
-    },
+    #[error("the page has only a part of the samples of problem {index}")]
+    CutSamples { index: String },
 }
 
 /// The problems on a problem's page or a "Complete problemset" page, as it was served, saved or copied.
@@ -101,8 +96,8 @@ fn read_problem(problem: Found, contest: Option<&str>) -> Result<Statement, Page
         url: contest.map(|contest| format!("{contest}/problem/{}", problem.index)),
         time_limit_ms: page::time_limit_ms(&problem),
         memory_limit_mb: page::memory_limit_mb(&problem),
-        input_file: page::file_name(&problem, "input-file")?,
-        output_file: page::file_name(&problem, "output-file")?,
+        input_file: page::property(&problem, "input-file"),
+        output_file: page::property(&problem, "output-file"),
         spec: has_plain_input.then(|| input::spec(&sections, &samples)).flatten(),
         is_english: sections.is_english(),
         index: problem.index,
@@ -122,23 +117,6 @@ impl PageError {
             Self::NoProblem | Self::CutSamples { .. } => {
                 "open a problem or \"Complete problemset\" on Codeforces and press Ctrl-A, then Ctrl-C"
             }
-            Self::BadFileName { .. } => "make this problem with `cfkit new`",
         }
     }
 }
-
-impl fmt::Display for PageError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::TooLarge => write!(f, "the page is over {} MB", MAX_PAGE_BYTES >> 20),
-            Self::TooDeep => write!(f, "the page's elements are nested over {} deep", html::MAX_DEPTH),
-            Self::TooManyElements => write!(f, "the page has over {} elements", html::MAX_NODES),
-            Self::NotHtml => write!(f, "this is plain text, not a page; plain text loses the formulas"),
-            Self::NoProblem => write!(f, "the page has no Codeforces problem"),
-            Self::CutSamples { index } => write!(f, "the page has only a part of the samples of problem {index}"),
-            Self::BadFileName { index } => write!(f, "the input or output file of problem {index} is not a plain name"),
-        }
-    }
-}
-
-impl std::error::Error for PageError {}

@@ -39,7 +39,7 @@ fn the_header_the_contest_and_the_samples_are_read() {
         assert_eq!((&*read.index, &*read.title), ("B2", "Two & Three"));
         assert_eq!(read.url.unwrap(), "https://codeforces.com/gym/100001/problem/B2");
         assert_eq!((read.time_limit_ms, read.memory_limit_mb), (Some(1500), Some(512)));
-        assert_eq!((read.input_file.as_deref(), read.output_file), (Some("b.in"), None));
+        assert_eq!([read.input_file.unwrap(), read.output_file.unwrap()], ["b.in", "standard output"]);
         assert_eq!(read.samples, [("2\na<b\n".to_owned(), "0\n".to_owned())]);
     }
 }
@@ -136,7 +136,6 @@ fn what_is_no_problems_page_is_refused_with_its_cause() {
         ("<div>".repeat(100_000), PageError::TooDeep),
         (" ".repeat(17 << 20), PageError::TooLarge),
         (page("", "", "1").replace(r#"class="output""#, ""), PageError::CutSamples { index: index() }),
-        (page("", "", "1").replace("b.in", "../b.in"), PageError::BadFileName { index: index() }),
     ] {
         assert_eq!(read_page(&text).unwrap_err(), cause);
     }

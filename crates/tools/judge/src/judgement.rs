@@ -1,53 +1,12 @@
 //! The result of judging one run.
 
-use std::fmt;
 use std::time::Duration;
 
 use crate::excerpt::Size;
 use crate::interact::{Side, Transcript};
-use crate::{Excerpt, excerpt, explain};
+use crate::{Excerpt, Verdict, excerpt, explain};
 
 const TRANSCRIPT_HEIGHT: usize = 12;
-
-/// What became of a run. It displays as a judge's abbreviation, such as `WA`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Verdict {
-    /// AC.
-    Accepted,
-    /// The run kept to its limits, but there was no answer to compare with.
-    Unjudged,
-    /// WA, which includes a checker's presentation error.
-    WrongAnswer,
-    /// TLE.
-    TimeLimit,
-    /// MLE.
-    MemoryLimit,
-    /// OLE.
-    OutputLimit,
-    /// RE.
-    RuntimeError,
-}
-
-impl Verdict {
-    /// Whether the solution did something wrong.
-    pub fn is_failure(self) -> bool {
-        !matches!(self, Self::Accepted | Self::Unjudged)
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Accepted => "AC",
-            Self::Unjudged => "??",
-            Self::WrongAnswer => "WA",
-            Self::TimeLimit => "TLE",
-            Self::MemoryLimit => "MLE",
-            Self::OutputLimit => "OLE",
-            Self::RuntimeError => "RE",
-        })
-    }
-}
 
 /// A verdict with its evidence.
 #[derive(Debug, Clone)]

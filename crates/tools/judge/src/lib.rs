@@ -23,10 +23,12 @@ mod text;
 mod watch;
 
 pub use allocations::COUNTING_ALLOCATOR;
+/// A problem's tests get these too, so the library that they use defines them.
+pub use cfkit_stress::Verdict;
 pub use error::{Error, Kind, Result, shown};
 pub use excerpt::Excerpt;
 pub use judge::Judge;
-pub use judgement::{Judgement, Verdict};
+pub use judgement::Judgement;
 pub use live::{LiveRun, run_live};
 pub use machine::remedy;
 pub use process::{Memory, STACK_BYTES, memory_of};

@@ -27,11 +27,6 @@ pub struct Chosen {
 }
 
 impl Choice {
-    /// The problem that a file belongs to.
-    pub fn of_path(path: &Path) -> Self {
-        Self { problem: Some(path.to_string_lossy().into_owned()), target: None }
-    }
-
     /// `here` is the current folder.
     pub fn resolve(&self, here: &Path) -> Result<Chosen> {
         let Some(typed) = &self.problem else { return self.at(here, None) };

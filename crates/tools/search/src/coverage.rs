@@ -9,10 +9,7 @@ use crate::Trial;
 
 /// How far a search has come. Another thread may look at it meanwhile.
 #[derive(Default)]
-pub struct Progress {
-    coverage: Mutex<Coverage>,
-    pub(crate) failing_bytes: Mutex<Option<usize>>,
-}
+pub struct Progress(Mutex<Coverage>);
 
 #[derive(Default, Clone)]
 pub struct Coverage {
@@ -31,6 +28,8 @@ pub struct Coverage {
     pub timeouts: u64,
     /// Whether the brute force was too slow for everything but the least inputs.
     pub is_only_tiniest: bool,
+    /// The size of the smallest failing input so far, while one is being shrunk.
+    pub failing_bytes: Option<usize>,
     /// The longest that the solution has taken over a case that it passed.
     pub(crate) slowest: Duration,
     repeats: Vec<Repeats>,
@@ -47,16 +46,11 @@ struct Repeats {
 
 impl Progress {
     pub fn coverage(&self) -> Coverage {
-        self.coverage.lock().unwrap().clone()
-    }
-
-    /// The size of the smallest failing input so far, while one is being shrunk.
-    pub fn failing_bytes(&self) -> Option<usize> {
-        *self.failing_bytes.lock().unwrap()
+        self.0.lock().unwrap().clone()
     }
 
     pub(crate) fn update<T>(&self, update: impl FnOnce(&mut Coverage) -> T) -> T {
-        update(&mut self.coverage.lock().unwrap())
+        update(&mut self.0.lock().unwrap())
     }
 }
 

@@ -85,7 +85,7 @@ pub fn shrink(runner: &Runner, method: Method, first: Trial) -> Option<Trial> {
     if timed_out {
         best = best.and_then(confirm).or_else(|| confirm(first).map(|first| shrink_within(&first, limit)));
     }
-    *progress.failing_bytes.lock().unwrap() = None;
+    progress.update(|coverage| coverage.failing_bytes = None);
     best
 }
 
@@ -139,7 +139,7 @@ impl Shrinking<'_> {
     }
 
     fn adopt(&self, trial: Trial) {
-        *self.progress.failing_bytes.lock().unwrap() = Some(trial.case.input.len());
+        self.progress.update(|coverage| coverage.failing_bytes = Some(trial.case.input.len()));
         self.time_without_gain.set(Duration::ZERO);
         self.best.replace(trial);
     }

@@ -1,6 +1,5 @@
 //! Bounds, counts and conditions, and their exact values. A condition is 1 when it holds and 0 when not.
 
-use crate::arithmetic;
 use crate::state::State;
 use crate::syntax::{FieldId, Slot};
 
@@ -209,10 +208,11 @@ impl Op {
             Self::Power if right < 0 => return Err(Undefined::NegativePower),
             Self::Add => left.checked_add(right),
             Self::Subtract => left.checked_sub(right),
-            Self::Multiply => arithmetic::multiply(left, right),
-            Self::Divide => arithmetic::divide(left, right),
-            Self::Remainder => Some(arithmetic::remainder(left, right)),
-            Self::Power => arithmetic::power(left, right),
+            Self::Multiply => left.checked_mul(right),
+            Self::Divide => left.checked_div(right),
+            Self::Remainder => Some(left.wrapping_rem(right)),
+            // Beyond 128, only the parity of an exponent matters: the base is -1, 0 or 1, or the power overflows.
+            Self::Power => left.checked_pow(right.min(128 + right % 2) as u32),
             Self::Min => Some(left.min(right)),
             Self::Max => Some(left.max(right)),
             Self::Equal => Some((left == right).into()),

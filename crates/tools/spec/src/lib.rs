@@ -13,7 +13,6 @@
 //! ```
 
 mod allowed;
-mod arithmetic;
 mod components;
 mod error;
 mod expr;

@@ -21,6 +21,7 @@ type Parsed<T> = Result<T, Box<SyntaxError>>;
 const MAX_DEPTH: usize = 24;
 const MAX_PARTS: usize = 300;
 
+#[derive(Default)]
 struct Parser<'a> {
     cursor: Cursor<'a>,
     syntax: Syntax,
@@ -41,19 +42,7 @@ struct Parser<'a> {
 }
 
 pub fn parse(text: &str, narrowings: &[Narrowing]) -> Result<Syntax, SyntaxError> {
-    let mut parser = Parser {
-        cursor: Cursor::new(text),
-        syntax: Syntax::default(),
-        scope: Scope::default(),
-        depth: 0,
-        parts: 0,
-        operands: 0,
-        has_place: false,
-        has_tests: false,
-        repeats: 0,
-        words: Vec::new(),
-        narrowings,
-    };
+    let mut parser = Parser { cursor: Cursor::new(text), narrowings, ..Parser::default() };
     let items = parser.spec().map_err(|error| *error)?;
     for field in &mut parser.syntax.fields {
         field.is_used = parser.syntax.has_distinct_rounds || parser.scope.is_used(field.slot);

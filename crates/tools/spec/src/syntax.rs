@@ -10,7 +10,7 @@ use crate::letters::Letters;
 pub struct FieldId(pub usize);
 
 /// Where a name's latest value is kept. Fields with the same name share a slot.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub struct Slot(pub usize);
 
 #[derive(Debug, Default)]
@@ -92,7 +92,7 @@ pub struct Key {
 
 /// Every value is an `i128`: a letter is its code, a decimal is a count of its last place, and a quoted word is
 /// [`FIRST_WORD`] plus its place among all the words of the spec.
-#[derive(Debug, Clone)]
+#[derive(Debug, Default, Clone)]
 pub struct Field {
     /// Empty for a fixed token.
     pub name: String,
@@ -121,7 +121,7 @@ pub struct Field {
 pub const FIRST_WORD: i128 = i128::MIN;
 
 /// What follows a field's colon.
-#[derive(Debug, Clone)]
+#[derive(Debug, Default, Clone)]
 pub struct Domain {
     pub kind: Kind,
     /// The lowest and highest value of each choice.
@@ -139,16 +139,20 @@ pub struct Word {
     pub value: i128,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
+    #[default]
     Integer,
-    Decimal { places: u32 },
+    Decimal {
+        places: u32,
+    },
     Letters,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Default, Clone)]
 pub enum Length {
     /// One value, not a list.
+    #[default]
     Single,
     Exactly(Expr),
     /// Only a word can show its own length.

@@ -47,13 +47,7 @@ fn whole(digits: &[u8]) -> Option<u128> {
 }
 
 fn number(digits: &[u8]) -> Option<u128> {
-    // Most numbers fit in 64 bits, where arithmetic is much faster.
-    let (head, tail) = digits.split_at(digits.len().min(19));
-    let mut short = 0_u64;
-    for byte in head {
-        short = short * 10 + u64::from(digit(*byte)?);
-    }
-    tail.iter().try_fold(u128::from(short), |long, byte| long.checked_mul(10)?.checked_add(digit(*byte)?.into()))
+    digits.iter().try_fold(0_u128, |number, byte| number.checked_mul(10)?.checked_add(digit(*byte)?.into()))
 }
 
 fn digit(byte: u8) -> Option<u8> {

@@ -13,7 +13,12 @@ use crate::ui::{self, println};
 
 /// Write a solution and its libraries as one file that Codeforces can compile
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = "\
+Examples:
+  cfkit bundle 445A              write submissions/cf445a.rs
+  cfkit bundle                   at the root, every problem
+  cfkit bundle abc300 --bin c    one of several binaries
+  cfkit bundle 445A -o -         print it")]
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
@@ -24,13 +29,6 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = SOURCE_LIMIT)]
     max_bytes: usize,
 }
-
-const EXAMPLES: &str = "\
-Examples:
-  cfkit bundle 445A              write submissions/cf445a.rs
-  cfkit bundle                   at the root, every problem
-  cfkit bundle abc300 --bin c    one of several binaries
-  cfkit bundle 445A -o -         print it";
 
 pub fn run(Args { selection, output, max_bytes }: Args) -> Result<()> {
     let bundle = |problem: Problem| {
@@ -51,7 +49,7 @@ pub fn run(Args { selection, output, max_bytes }: Args) -> Result<()> {
 
 fn print(bundle: Bundle) {
     warn_of_hazards(&bundle);
-    ui::print_bytes(bundle.source().as_bytes());
+    ui::print_bytes(bundle.source.as_bytes());
 }
 
 fn report(Submission { path, bundle }: Submission) {
@@ -61,7 +59,7 @@ fn report(Submission { path, bundle }: Submission) {
 }
 
 fn warn_of_hazards(bundle: &Bundle) {
-    for hazard in bundle.hazards() {
+    for hazard in &bundle.hazards {
         ui::warning(&hazard.message);
         ui::help(&hazard.help);
     }

@@ -77,10 +77,8 @@ fn answer(request: &[String], subjects: &mut HashMap<[String; 3], Subject>, chan
 
 impl Subject {
     fn new(folder: &Path, binary: &str, other_solution: &str) -> Result<Self> {
-        let choice = Choice {
-            target: Some((TargetKind::Bin, binary.to_owned())),
-            ..Choice::of_path(&folder.join("Cargo.toml"))
-        };
+        let manifest = folder.join("Cargo.toml").to_string_lossy().into_owned();
+        let choice = Choice { problem: Some(manifest), target: Some((TargetKind::Bin, binary.to_owned())) };
         let mut problems = choice.resolve(folder)?.problems;
         // A manifest at a workspace's root stands for all the packages below it too.
         problems.retain(|(_, problem)| problem.as_ref().is_ok_and(|problem| problem.package.dir == folder));

@@ -26,7 +26,15 @@ use crate::ui::{self, paint, println, quoted};
 
 /// Find a small input on which a solution fails, and save it as a sample
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = "\
+Examples:
+  cfkit stress c                                         compare with brute.rs
+  cfkit stress c --max                                   time it at the limits in samples/spec.txt
+  cfkit stress c --set m=2 --set a=1..3                  look where you suspect a bug
+  cfkit stress c --from big.txt                          shrink an input that fails
+  cfkit stress c --solution rival.cpp                    look for a hack
+  cfkit stress c --seed 7 --cases 100000                 the same inputs every time
+  cfkit stress --gen 'python3 gen.py 5' --brute slow.rs  programs in any language")]
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
@@ -57,16 +65,6 @@ pub struct Args {
     #[arg(long, value_name = "CMD")]
     solution: Option<String>,
 }
-
-const EXAMPLES: &str = "\
-Examples:
-  cfkit stress c                                         compare with brute.rs
-  cfkit stress c --max                                   time it at the limits in samples/spec.txt
-  cfkit stress c --set m=2 --set a=1..3                  look where you suspect a bug
-  cfkit stress c --from big.txt                          shrink an input that fails
-  cfkit stress c --solution rival.cpp                    look for a hack
-  cfkit stress c --seed 7 --cases 100000                 the same inputs every time
-  cfkit stress --gen 'python3 gen.py 5' --brute slow.rs  programs in any language";
 
 /// What every step of one run of the command may read.
 struct Context {
@@ -102,9 +100,9 @@ fn search_with_status(plan: &Plan, progress: &Progress, started: Instant) -> Opt
     let (working, ended) = mpsc::channel::<()>();
     thread::scope(|scope| {
         scope.spawn(move || {
-            let mut line = ui::Progress::start("");
+            let mut line = ui::StatusLine::start("");
             while ended.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
-                line.update(report::status(progress, started.elapsed()));
+                line.update(report::status(&progress.coverage(), started.elapsed()));
             }
         });
         let _working = working;

@@ -56,7 +56,7 @@ pub fn run(args: Args) -> Result<()> {
     request.allow_hazards = args.force;
     let submission = submission::write(&problem, &request)?;
     // This would fail on the first test, whatever the user hopes.
-    if let Some(hazard) = submission.bundle.hazards().iter().find(|it| it.kind == HazardKind::HoldsBackQueries) {
+    if let Some(hazard) = submission.bundle.hazards.iter().find(|it| it.kind == HazardKind::HoldsBackQueries) {
         return Err(Error::failed(&hazard.message, &hazard.help));
     }
 

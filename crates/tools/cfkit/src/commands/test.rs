@@ -16,7 +16,12 @@ use crate::{backtrace, build, interrupt, report, scaffold};
 
 /// Build a solution, and judge it on its samples
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = "\
+Examples:
+  cfkit test c              judge problem C on each samples/NAME.in and NAME.out
+  cfkit test c --sample 2   see everything about one sample
+  cfkit test --watch        at the root, judge whichever problem you save
+  cfkit test                at the root, every problem")]
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
@@ -30,13 +35,6 @@ pub struct Args {
     #[arg(long, hide = true)]
     if_any: bool,
 }
-
-const EXAMPLES: &str = "\
-Examples:
-  cfkit test c              judge problem C on each samples/NAME.in and NAME.out
-  cfkit test c --sample 2   see everything about one sample
-  cfkit test --watch        at the root, judge whichever problem you save
-  cfkit test                at the root, every problem";
 
 pub fn run(args: Args) -> Result<()> {
     interrupt::catching(|| {

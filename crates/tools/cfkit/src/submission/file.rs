@@ -38,7 +38,7 @@ pub fn write_to(problem: &Problem, path: PathBuf, request: &Request) -> Result<S
         made => made?,
     };
     let is_users = path.is_file() && !is_bundle(&path);
-    if bundle.is_made_from(&path) || is_users && is_in_use(problem, &path) {
+    if bundle.inputs.iter().any(|input| files::is_same(input, &path)) || is_users && is_in_use(problem, &path) {
         let message = format!("{} is one of your own files, and the bundle would replace it", shown(&path));
         return Err(Error::setup(message, "give -o another file, or leave it out"));
     }
@@ -46,7 +46,7 @@ pub fn write_to(problem: &Problem, path: PathBuf, request: &Request) -> Result<S
         let copy = files::keep_copy(&path)?;
         ui::note(format!("{} may have your own changes, so it was kept as {}", shown(&path), shown(&copy)));
     }
-    files::write(&path, bundle.source())?;
+    files::write(&path, &bundle.source)?;
     Ok(Submission { path, bundle: Arc::new(bundle) })
 }
 

@@ -19,7 +19,7 @@ pub struct Judges {
 
 impl Judges {
     pub fn of(problem: &Problem, bundle: Arc<Bundle>) -> Result<Self> {
-        let counts_allocations = problem.is_for_codeforces() && !bundle.source().contains("#[global_allocator]");
+        let counts_allocations = problem.is_for_codeforces() && !bundle.source.contains("#[global_allocator]");
         let allocator = if counts_allocations { COUNTING_ALLOCATOR } else { "" };
         let (plain, checked) = thread::scope(|threads| {
             let checked = threads.spawn(|| compiled(problem, |file| bundle.compile_checked(allocator, file)));
@@ -48,7 +48,7 @@ pub fn compiled(problem: &Problem, compile: impl FnOnce(&Path) -> Result<(), cfk
     let folder = problem.workspace.scratch()?;
     let executable = folder.path().join(format!("submission{EXE_SUFFIX}"));
     // rustc has accepted the file already, so a failure is the machine's.
-    compile(&executable).map_err(|error| Error::setup(&error, error.help()))?;
+    compile(&executable).map_err(|error| Error::setup(&error, &error.help))?;
     Ok(Program { home: Some(folder.into()), ..Program::of_executable(&executable) })
 }
 

@@ -15,7 +15,7 @@ pub fn write(problem: &Problem, Submission { bundle, .. }: &Submission) -> Resul
     };
     // A published crate never changes.
     let is_own = |source: &&PathBuf| !source.ancestors().any(|folder| folder.ends_with("registry/src"));
-    files::write(&path(problem), bundle.sources().iter().filter(is_own).map(line).collect::<String>())
+    files::write(&path(problem), bundle.inputs.iter().filter(is_own).map(line).collect::<String>())
 }
 
 /// Whether today's sources are those, or `None` if nothing was handed over.

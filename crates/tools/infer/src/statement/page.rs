@@ -49,10 +49,10 @@ fn contest_of(address: &str) -> Option<String> {
 }
 
 /// A value in the header, without its label.
-fn property(problem: &Found, class: &str) -> Option<String> {
+pub fn property(problem: &Found, class: &str) -> Option<String> {
     let element = find(find(problem.element, "header")?, class)?;
     let label = find(element, "property-title")?.text().join("");
-    Some(one_line(&element.text().join("").replacen(&label, "", 1)))
+    Some(one_line(&element.text().join("").replacen(&label, "", 1))).filter(|value| !value.is_empty())
 }
 
 /// The number in a property such as `1.5 seconds`, if one of `units` follows it.
@@ -69,16 +69,6 @@ pub fn time_limit_ms(problem: &Found) -> Option<u64> {
 pub fn memory_limit_mb(problem: &Found) -> Option<u64> {
     let megabytes = amount(&property(problem, "memory-limit")?, &["megabyte", "MB", "мегабайт", "МБ"])?;
     Some(megabytes.ceil() as u64).filter(|it| *it > 0)
-}
-
-pub fn file_name(problem: &Found, class: &str) -> Result<Option<String>, PageError> {
-    let is_standard = |name: &String| pattern!(r"standard|стандартный|^std(?:in|out)$|^$").is_match(name);
-    match property(problem, class).filter(|name| !is_standard(name)) {
-        Some(name) if !pattern!(r"^\w[A-Za-z0-9_.-]{0,63}$").is_match(&name) => {
-            Err(PageError::BadFileName { index: problem.index.clone() })
-        }
-        name => Ok(name),
-    }
 }
 
 pub fn samples(problem: &Found) -> Result<Vec<(String, String)>, PageError> {

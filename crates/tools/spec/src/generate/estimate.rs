@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use crate::allowed::Span;
-use crate::arithmetic::{divide, saturating_multiply};
 use crate::expr::{Expr, Name, Op, Summary};
 use crate::list::List;
 use crate::state::State;
@@ -95,8 +94,8 @@ impl Estimator<'_> {
         let mut sum = Span::ALL;
         if field.distinct && value.low >= 0 {
             // At the least, the values are the lowest ones in a row.
-            let steps = saturating_multiply(length.low, length.low - 1) / 2;
-            sum.low = saturating_multiply(length.low, value.low).saturating_add(steps);
+            let steps = length.low.saturating_mul(length.low - 1) / 2;
+            sum.low = length.low.saturating_mul(value.low).saturating_add(steps);
         }
         Outlook { length, value, sum }
     }
@@ -232,8 +231,8 @@ fn apply_to_ends(op: Op, left: Span, right: Span) -> Span {
     match op {
         Op::Add => Span::new(left.low.saturating_add(right.low), left.high.saturating_add(right.high)),
         Op::Subtract => Span::new(left.low.saturating_sub(right.high), left.high.saturating_sub(right.low)),
-        Op::Multiply => corners(saturating_multiply),
-        Op::Divide if !right.contains(0) => corners(|left, right| divide(left, right).unwrap_or(i128::MAX)),
+        Op::Multiply => corners(i128::saturating_mul),
+        Op::Divide if !right.contains(0) => corners(|left, right| left.checked_div(right).unwrap_or(i128::MAX)),
         Op::Remainder if left.low >= 0 && right.low > 0 => remainder(left, right),
         Op::Power if left.low >= 1 && right.low >= 0 => {
             corners(|base, power| base.saturating_pow(power.min(128) as u32))
@@ -254,8 +253,8 @@ fn apply_to_ends(op: Op, left: Span, right: Span) -> Span {
 
 /// Of positive numbers. It is narrow when the quotient is the same throughout, so a search finds multiples quickly.
 fn remainder(left: Span, right: Span) -> Span {
-    if let Some(quotient) = divide(left.low, right.high)
-        && Some(quotient) == divide(left.high, right.low)
+    if let Some(quotient) = left.low.checked_div(right.high)
+        && Some(quotient) == left.high.checked_div(right.low)
     {
         return Span::new(left.low - quotient * right.high, left.high - quotient * right.low);
     }

@@ -5,7 +5,6 @@ use super::plan::{Check, Role, Test};
 use super::style::{Position, Values};
 use super::{Generator, Goal, Stuck, Written};
 use crate::allowed::{Allowed, Span};
-use crate::arithmetic::{divide, saturating_multiply};
 use crate::expr::{Expr, Op};
 use crate::primes;
 use crate::syntax::{FieldId, Key, Repeat};
@@ -231,10 +230,10 @@ impl<'a> Generator<'a> {
         for (budget, need) in needs.iter().enumerate() {
             self.reserved[budget] = need.outside;
             let Some(least) = need.each_round else { continue };
-            let mut later = saturating_multiply(least, later_rounds);
+            let mut later = least.saturating_mul(later_rounds);
             if self.style.shares_evenly && self.retries < 8 {
                 let left = self.left_of(budget, &self.estimator(FieldId(0))).saturating_sub(need.outside);
-                let share = divide(left, later_rounds + 1).unwrap_or(left);
+                let share = left.checked_div(later_rounds + 1).unwrap_or(left);
                 later = later.max(left.saturating_sub(share.max(least)));
             }
             self.reserved[budget] = need.outside.saturating_add(later);

@@ -16,7 +16,7 @@ const CORE_SHAPES: usize = 20;
 const MOST_VARIED_SIZES: usize = 6;
 
 /// One kind of full-size input. Every size is at its limit unless the name says otherwise.
-#[derive(Debug, Clone)]
+#[derive(Debug, Default, Clone)]
 pub struct Shape {
     name: String,
     is_core: bool,
@@ -227,21 +227,7 @@ fn follows_its_start(syntax: &Syntax, id: FieldId) -> bool {
 
 impl Shape {
     fn plain() -> Self {
-        Self {
-            name: String::new(),
-            is_core: false,
-            values: Values::Uniform,
-            order: Order::AsDrawn,
-            widest_ranges: false,
-            at_limit: Role::Total,
-            tree: TreeShape::Random,
-            keeps_labels: false,
-            mix: Mix::Random,
-            shares_evenly: true,
-            sizes: Vec::new(),
-            special: None,
-            fields: Vec::new(),
-        }
+        Self { at_limit: Role::Total, shares_evenly: true, ..Self::default() }
     }
 
     /// In plain words, such as "one huge test, a path from vertex 1".

@@ -3,6 +3,7 @@
 use super::Parsed;
 use crate::error::SyntaxError;
 
+#[derive(Default)]
 pub struct Cursor<'a> {
     text: &'a str,
     position: usize,

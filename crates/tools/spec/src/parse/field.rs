@@ -202,23 +202,8 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn add_field(&mut self, name: &str, slot: Slot, domain: Domain) -> FieldId {
-        self.syntax.fields.push(Field {
-            name: name.to_owned(),
-            slot,
-            length: Length::Single,
-            domain,
-            relation: None,
-            sorted: false,
-            distinct: false,
-            balanced: false,
-            prime: false,
-            root: None,
-            each: None,
-            varies_by_place: false,
-            is_used: false,
-            budgets: Vec::new(),
-            line: self.cursor.line(),
-        });
+        let (name, line) = (name.to_owned(), self.cursor.line());
+        self.syntax.fields.push(Field { name, slot, domain, line, ..Field::default() });
         FieldId(self.syntax.fields.len() - 1)
     }
 }

@@ -2,8 +2,7 @@
 
 use super::{Parsed, Parser};
 use crate::expr::{Expr, Op};
-use crate::letters::Letters;
-use crate::syntax::{Domain, FieldId, Graph, Item, Kind, Length, Line, Repeat, RepeatKind};
+use crate::syntax::{Domain, FieldId, Graph, Item, Length, Line, Repeat, RepeatKind};
 
 /// How many there are, and how the spec writes that.
 struct Vertices {
@@ -105,8 +104,7 @@ impl Parser<'_> {
             0 => (vertices.less_one(), format!("0..{}-1", vertices.text)),
             _ => (vertices.count.clone(), format!("1..{}", vertices.text)),
         };
-        let ranges = vec![(Expr::Number(first), last)];
-        let domain = Domain { kind: Kind::Integer, ranges, words: Vec::new(), letters: Letters::default(), text };
+        let domain = Domain { ranges: vec![(Expr::Number(first), last)], text, ..Domain::default() };
         let slot = self.scope.hidden_slot();
         self.add_field(name, slot, domain)
     }

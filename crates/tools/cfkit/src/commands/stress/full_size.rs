@@ -10,7 +10,7 @@ use super::Context;
 use super::report::how_to_hack;
 use crate::counterexample::{self, Counterexample};
 use crate::submission::{self, Judges};
-use crate::ui::{self, Progress, counted, paint, println};
+use crate::ui::{self, StatusLine, counted, paint, println};
 use crate::{report, spec};
 
 /// With the builds and the last input, the command takes about ten seconds.
@@ -71,7 +71,7 @@ fn inputs<'a>(
 
 fn own_judges(problem: &Problem) -> Result<Judges> {
     let bundle = submission::for_this_machine(problem)?;
-    let _progress = Progress::start("compiling the bundle with the judge's flags");
+    let _status = StatusLine::start("compiling the bundle with the judge's flags");
     Judges::of(problem, bundle.into())
 }
 

@@ -6,7 +6,7 @@ use cfkit_project::programs::{self, Role};
 
 use super::Context;
 use crate::brute;
-use crate::ui::Progress;
+use crate::ui::StatusLine;
 
 impl Context {
     pub(super) fn has_brute_force(&self) -> bool {
@@ -43,7 +43,7 @@ impl Context {
 
     /// It may be in the current folder or the problem's.
     fn find(&self, role: Role, text: &str) -> Result<Program> {
-        let _progress = Progress::start(format!("preparing {text}"));
+        let _status = StatusLine::start(format!("preparing {text}"));
         let here = current_dir()?;
         let mut folders = vec![here.as_path(), &self.problem.folder, &self.problem.package.dir];
         folders.dedup();

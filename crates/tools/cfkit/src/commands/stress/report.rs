@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use cfkit_judge::{Error, Excerpt, Kind, Result, interrupted, shown};
-use cfkit_search::{Coverage, Fault, Inputs, Progress};
+use cfkit_search::{Coverage, Fault, Inputs};
 
 use super::Context;
 use super::plan::Planned;
@@ -16,12 +16,11 @@ const INPUT_LINES: usize = 10;
 /// About the most that the form for hacks takes.
 const LONGEST_HACK: usize = 256 << 10;
 
-pub fn status(progress: &Progress, time: Duration) -> String {
-    let coverage = progress.coverage();
-    match progress.failing_bytes() {
+pub fn status(coverage: &Coverage, time: Duration) -> String {
+    match coverage.failing_bytes {
         Some(bytes) => format!("found a failure; shrinking it, {bytes} bytes so far (Ctrl-C keeps that)"),
-        None if coverage.is_repetitive() => format!("{}, nearly all the same", tally(&coverage, time)),
-        None => tally(&coverage, time),
+        None if coverage.is_repetitive() => format!("{}, nearly all the same", tally(coverage, time)),
+        None => tally(coverage, time),
     }
 }
 

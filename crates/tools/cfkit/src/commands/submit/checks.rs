@@ -16,8 +16,8 @@ use crate::counterexample::{self, how_to_reject};
 use crate::report::run::Detail;
 use crate::samples::{self, Judged};
 use crate::submission::Judges;
-use crate::ui::{self, Progress, paint, println};
-use crate::{brute, build, compiler, report};
+use crate::ui::{self, StatusLine, paint, println};
+use crate::{brute, build, report};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
@@ -59,7 +59,7 @@ impl<'a> Checks<'a> {
     }
 
     fn run_all(&mut self, large: AtFullSize) -> Result<()> {
-        for Hazard { message, help, .. } in self.bundle.hazards() {
+        for Hazard { message, help, .. } in &self.bundle.hazards {
             self.step(|_| Err(Error::failed(message, help)))?;
         }
         let (plain, newer_std, brute) = self.compile();
@@ -94,7 +94,7 @@ impl<'a> Checks<'a> {
 
     /// All at once, since the user waits.
     fn compile(&self) -> (Result<Judges>, NewerStd, Result<Option<Program>>) {
-        let _progress = Progress::start("compiling the bundle with the judge's flags");
+        let _status = StatusLine::start("compiling the bundle with the judge's flags");
         let Self { problem, bundle, .. } = *self;
         thread::scope(|threads| {
             let newer_std =
@@ -108,7 +108,7 @@ impl<'a> Checks<'a> {
         match newer_std {
             NewerStd::Found(hazard) => return Err(Error::failed(hazard.message, hazard.help)),
             _ if !self.problem.is_for_codeforces() => {}
-            _ if compiler::is_judges(self.bundle.rustc_release()) => self.checked.push("the judge's compiler".into()),
+            _ if self.bundle.is_checked_by_judges_rust() => self.checked.push("the judge's compiler".into()),
             NewerStd::NotChecked(why) => self.not_checked.push(format!("newer std than the judge's: {why}")),
             NewerStd::None => {
                 self.checked.push("the judge's std".into());

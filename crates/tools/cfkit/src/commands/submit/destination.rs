@@ -26,7 +26,7 @@ impl Destination {
 
     pub fn hand_over(self, problem: &Problem, submission: &Submission) -> Result<()> {
         let bundle = &submission.bundle;
-        if bundle.compacts_solution() {
+        if bundle.compacts_solution {
             ui::warning("your own code lost its comments and layout to fit the size limit, so it is hard to read");
         }
         match self {
@@ -34,7 +34,7 @@ impl Destination {
             Self::Cph { server, link, timeout } => {
                 let (id, (language, language_id)) = (link.id(), language(bundle));
                 println!("waiting on localhost:{} for cph-submit to take {id}", server.port);
-                cph::serve_once(server, cph::job(&link, language_id, bundle.source()), timeout)?;
+                cph::serve_once(server, cph::job(&link, language_id, &bundle.source), timeout)?;
                 println!(
                     "{} {id} as {language}; look for the verdict in your browser",
                     paint(ui::GOOD, "cph-submit took")
@@ -64,7 +64,7 @@ pub fn no_page(problem: &Problem, end_of_help: &str) -> Error {
 
 fn copy(submission: &Submission, page: &Page) {
     let file = shown(&submission.path);
-    match clipboard::copy(submission.bundle.source()) {
+    match clipboard::copy(&submission.bundle.source) {
         Ok(()) => println!("{} {file} to the clipboard", paint(ui::GOOD, "copied")),
         Err(why) => println!("{} {file} (no clipboard: {why})", paint(ui::WARN, "upload")),
     }

@@ -42,12 +42,12 @@ impl Checks<'_> {
                 continue;
             }
             let name = shown(&sample.path);
-            let progress = ui::Progress::start(&name);
+            let status = ui::StatusLine::start(&name);
             let large = Large { name: name.clone(), case: Case::new(sample.input.clone(), sample.expected.clone()) };
             // Only a trusted spec can rule an input out, and that has had its say.
             let file = self.evidence.usable_spec().filter(|file| file.spec.check(&sample.input).is_ok());
             let ran = runner(judges, brute, file).run(iter::once(Ok(large)), &mut |_| ());
-            drop(progress);
+            drop(status);
             let failure = match ran.map(|summary| summary.failure) {
                 Ok(Some(failure)) => failure,
                 Ok(None) => {
@@ -84,10 +84,10 @@ impl Checks<'_> {
             Err(error) => return self.skip(WHAT, &error.message),
         };
         spec::warn_of_another_layout(self.problem, &self.evidence, &file);
-        let mut progress = ui::Progress::start(WHAT);
+        let mut status = ui::StatusLine::start(WHAT);
         let ran = runner(judges, brute, Some(&file))
-            .run(inputs, &mut |tried| progress.update(format!("{WHAT}: {}", tried.name)));
-        drop(progress);
+            .run(inputs, &mut |tried| status.update(format!("{WHAT}: {}", tried.name)));
+        drop(status);
         let summary = match ran {
             Ok(summary) => summary,
             Err(fault) => return self.skip(WHAT, &fault.error.message),
@@ -130,7 +130,7 @@ impl Checks<'_> {
             budget: SMALL_BUDGET,
             jobs: thread::available_parallelism().map_or(1, usize::from),
         };
-        let (progress, line) = (Progress::default(), ui::Progress::start(WHAT));
+        let (progress, line) = (Progress::default(), ui::StatusLine::start(WHAT));
         let finding = search(&plan, &progress);
         drop(line);
         match finding {
