@@ -38,7 +38,7 @@ pub use bundle::Bundle;
 pub use error::Error;
 pub use hazard::{Hazard, HazardKind, NewerStd};
 pub use judge::{JUDGE_RUST, SOURCE_LIMIT, STACK_BYTES};
-pub use render::{is_bundle, is_unedited_bundle};
+pub use render::is_unedited_bundle;
 pub use request::Request;
 pub use rustc::BUNDLE_FILE;
 

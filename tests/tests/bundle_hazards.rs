@@ -1,6 +1,6 @@
 //! What can make a bundle fail on the judge although it works here, and what must not get into one.
 
-use cfkit_bundler::{Bundle, Error, HazardKind, NewerStd, Request, is_bundle, is_unedited_bundle};
+use cfkit_bundler::{Bundle, Error, HazardKind, NewerStd, Request, is_unedited_bundle};
 use cfkit_tests::Scratch;
 
 const PROCONIO: &str = "; proconio = { version = \"0.6\", features = [\"derive\"] }";
@@ -135,7 +135,7 @@ fn the_checksum_tells_an_edited_bundle() {
     let text = &bundle.source;
     assert!(is_unedited_bundle(text) && is_unedited_bundle(&format!("\u{feff}{}", text.replace('\n', "\r\n"))));
     for edited in [text.replace("\"1\"", "\"2\""), format!("{text} "), text.replace("Checksum ", "")] {
-        assert!(is_bundle(&edited) && !is_unedited_bundle(&edited), "{edited}");
+        assert!(!is_unedited_bundle(&edited), "{edited}");
     }
 }
 

@@ -1,6 +1,6 @@
 //! Help, and the exit code for wrong usage.
 
-use cfkit_tests::{Scratch, checkout};
+use cfkit_tests::{Scratch, checkout, printing};
 
 fn commands(scratch: &Scratch) -> Vec<String> {
     let help = scratch.cfkit(&["--help"]).exits(0).says("Examples:").stdout;
@@ -64,4 +64,12 @@ fn bash_completes_commands_flags_and_problems() {
         let completed = cfkit_tests::run(scratch.command("bash").args(["-c", &script]));
         assert_eq!(completed.stdout, offered, "{completed}");
     }
+}
+
+#[test]
+fn a_setting_that_is_not_text_stops_only_what_needs_it() {
+    let scratch = Scratch::with_package("[workspace.metadata.cfkit]\neditor = false\nrustc = 1.89", &printing("3"));
+    scratch.cfkit(&["test"]).exits(0);
+    scratch.cfkit(&["add", "brute"]).exits(0).says("`editor` is not text");
+    scratch.cfkit(&["bundle"]).exits(2).says("`rustc` is not text");
 }

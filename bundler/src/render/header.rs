@@ -5,8 +5,6 @@ use crate::edition::Edition;
 use crate::judge::JUDGE_RUST;
 use std::hash::Hasher;
 
-/// On the first line of every bundle, from the first release on.
-const SIGNATURE: &str = "). Bundled by cfkit";
 /// The second line, up to the checksum.
 const NOTICE: &str = "\n// Generated file: do not edit. Checksum ";
 /// What stands in the checksum's place while it is worked out.
@@ -16,7 +14,7 @@ const BLANK: &str = "00000000";
 pub fn header(program: &str, edition: Edition, for_codeforces: bool) -> String {
     let language = if for_codeforces { format!("Rust {JUDGE_RUST}") } else { "Rust".into() };
     let version = env!("CARGO_PKG_VERSION");
-    let first_line = comment(&format!("{program}: submit as {language} ({edition}{SIGNATURE} {version}."));
+    let first_line = comment(&format!("{program}: submit as {language} ({edition}). Bundled by cfkit {version}."));
     format!("{}{NOTICE}{BLANK}.\n", first_line.trim_end())
 }
 
@@ -28,12 +26,6 @@ pub fn with_checksum(text: &str) -> Option<String> {
     let mut hasher = fnv::FnvHasher::default();
     hasher.write(format!("{before}{BLANK}{after}").replace("\r\n", "\n").as_bytes());
     Some(format!("{before}{:08x}{after}", hasher.finish() as u32))
-}
-
-/// Whether `text` starts with the header of a bundle, from this version or an earlier one.
-pub fn is_bundle(text: &str) -> bool {
-    let first_line = text.trim_start_matches('\u{feff}').lines().next();
-    first_line.is_some_and(|line| line.starts_with("// ") && line.contains(SIGNATURE))
 }
 
 /// Whether cfkit wrote exactly this text, apart from CRLF and a byte order mark. A bundle with no checksum never is.

@@ -12,7 +12,7 @@ mod writer;
 mod tests;
 
 pub use draft::{Draft, Patch, Section};
-pub use header::{header, is_bundle, is_unedited_bundle, with_checksum};
+pub use header::{header, is_unedited_bundle, with_checksum};
 pub use room::too_large;
 
 use crate::edition::Edition;

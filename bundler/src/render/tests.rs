@@ -1,5 +1,4 @@
-use super::{Patch, Readable, header, is_bundle, is_unedited_bundle, with_checksum};
-use crate::edition::Edition;
+use super::{Patch, Readable, is_unedited_bundle, with_checksum};
 use crate::testing::Workspace;
 
 #[test]
@@ -27,13 +26,6 @@ fn a_token_keeps_its_origin_when_the_text_is_patched() {
     assert_eq!(draft.sections[0].text, "pub fn main() {}\n");
     assert_eq!(draft.origin(draft.text().find("main").unwrap()), main);
     assert_ne!(draft.origin(draft.text().find("fn").unwrap()), main);
-}
-
-#[test]
-fn a_bundle_is_known_by_its_first_line() {
-    assert!(is_bundle(&header("a", Edition::E2021, true)));
-    assert!(is_bundle("// a: submit as Rust 1.89.0 (2024). Bundled by cfkit.\r\nfn main() {}"));
-    assert!(!is_bundle("fn main() {}\n// a: submit as Rust 1.89.0 (2024). Bundled by cfkit."));
 }
 
 #[test]

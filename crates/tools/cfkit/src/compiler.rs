@@ -6,6 +6,7 @@ use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use cfkit_bundler::{Bundle, JUDGE_RUST};
+use cfkit_judge::Result;
 use cfkit_project::{Workspace, files};
 
 use crate::ui;
@@ -14,8 +15,8 @@ use crate::ui;
 static TOLD: AtomicBool = AtomicBool::new(false);
 
 /// The compiler that a setting names, or else the judge's if rustup has it, or else the one on the PATH.
-pub fn for_submissions(workspace: &Workspace) -> PathBuf {
-    named(workspace).or_else(from_rustup).unwrap_or("rustc".into())
+pub fn for_submissions(workspace: &Workspace) -> Result<PathBuf> {
+    Ok(named(workspace)?.or_else(from_rustup).unwrap_or("rustc".into()))
 }
 
 /// Says which compiler checked the bundle, unless it was the judge's, and how to get that one.
@@ -24,8 +25,8 @@ pub fn tell_of_other_version(workspace: &Workspace, bundle: &Bundle) {
         return;
     }
     let rest = match named(workspace) {
-        Some(_) => format!(", as you set; the judge has {JUDGE_RUST}"),
-        None => format!("; to check with the judge's, run `rustup toolchain install {}`", minor_version()),
+        Ok(Some(_)) => format!(", as you set; the judge has {JUDGE_RUST}"),
+        _ => format!("; to check with the judge's, run `rustup toolchain install {}`", minor_version()),
     };
     ui::note(format!("checked with Rust {}{rest}", bundle.rustc_release()));
 }
@@ -47,12 +48,12 @@ pub fn offer_to_install() {
     }
 }
 
-fn named(workspace: &Workspace) -> Option<PathBuf> {
+fn named(workspace: &Workspace) -> Result<Option<PathBuf>> {
     let named = env::var_os("CFKIT_RUSTC").filter(|name| !name.is_empty()).map(PathBuf::from);
     // A bare name is looked up on the PATH; any other path must survive a change of folder.
     let named =
         named.map(|path| if path.components().count() > 1 { std::path::absolute(&path).unwrap_or(path) } else { path });
-    named.or(workspace.settings.rustc.clone())
+    Ok(named.or(workspace.setting("rustc")?.map(|path| files::normalize(workspace.root.join(path)))))
 }
 
 /// Such as `1.89`.

@@ -20,7 +20,7 @@ pub fn request(problem: &Problem, max_bytes: usize) -> Result<Request> {
     let mut request = Request::new(&problem.package.name, problem.package.manifest.path(), &problem.target.name);
     request.is_example = problem.target.kind == TargetKind::Example;
     request.max_bytes = max_bytes;
-    request.rustc = compiler::for_submissions(&problem.workspace);
+    request.rustc = compiler::for_submissions(&problem.workspace)?;
     request.for_codeforces = problem.is_for_codeforces();
     let settings = problem.settings()?;
     request.default_features = settings.default_features;

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use cfkit_judge::{Error, Result, shown};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use tempfile::TempDir;
 
 use crate::files::{self, normalize};
@@ -33,8 +34,11 @@ pub struct WorkspaceSettings {
     pub problems: Option<PathBuf>,
     /// A file or a folder from which new problems start.
     pub template: Option<PathBuf>,
-    pub rustc: Option<PathBuf>,
-    pub editor: Option<String>,
+    /// A mistake in these two stops only what needs them, so [`Workspace::setting`] reads them.
+    #[serde(rename = "rustc")]
+    _rustc: Option<IgnoredAny>,
+    #[serde(rename = "editor")]
+    _editor: Option<IgnoredAny>,
 }
 
 impl Workspace {
@@ -68,10 +72,17 @@ impl Workspace {
         let table = manifest.get(&SETTINGS_KEYS).and_then(|table| table.clone().into_value().ok());
         let mut settings =
             table.map_or(Ok(WorkspaceSettings::default()), |it| manifest.settings(&SETTINGS_KEYS, it))?;
-        for path in [&mut settings.problems, &mut settings.template, &mut settings.rustc].into_iter().flatten() {
+        for path in [&mut settings.problems, &mut settings.template].into_iter().flatten() {
             *path = normalize(root.join(&path));
         }
         Ok(Self { target_dir: target_dir::of(&root)?, root, manifest, settings })
+    }
+
+    pub fn setting(&self, key: &str) -> Result<Option<String>> {
+        let keys = [&SETTINGS_KEYS[..], &[key]].concat();
+        let refuse =
+            || Error::setup(format!("{}: `{key}` is not text", shown(&self.manifest.path())), "put it in quotes");
+        self.manifest.get(&keys).map(|value| value.as_str().map(str::to_owned).ok_or_else(refuse)).transpose()
     }
 
     /// Where cfkit keeps what it can make again.
