@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use crate::run;
+use crate::{eventually, run};
 
 /// Long enough for a cold build on a busy machine. It only turns a hang into a failure.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(600);
@@ -75,6 +75,16 @@ impl Running {
             if line.contains(text) {
                 return line;
             }
+        }
+    }
+
+    /// Waits for something that it does. If it ends first, the test fails at once with what it printed.
+    #[track_caller]
+    pub fn wait_until(&mut self, what: &str, is_true: impl Fn() -> bool) {
+        eventually(what, || is_true() || self.child.try_wait().unwrap().is_some());
+        if !is_true() {
+            while self.next_line().is_some() {}
+            panic!("it ended before {what}\n{}", self.log);
         }
     }
 

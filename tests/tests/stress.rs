@@ -267,8 +267,8 @@ fn ctrl_c_while_shrinking_keeps_the_best_so_far() {
     );
     let mut command = scratch.command(cfkit_tests::cfkit());
     command.args(["stress", "--seed", "1", "--jobs", "1"]).env("MARK", scratch.path("mark"));
-    let stress = cfkit_tests::Running::start(command);
-    cfkit_tests::eventually("shrinking starts", || scratch.path("mark2").exists());
+    let mut stress = cfkit_tests::Running::start(command);
+    stress.wait_until("shrinking starts", || scratch.path("mark2").exists());
     stress.interrupt();
     stress.exits(1);
     assert_eq!(scratch.list("p/samples"), ["origins.toml", "stress-1.in", "stress-1.out"]);
