@@ -53,7 +53,7 @@ fn named(workspace: &Workspace) -> Result<Option<PathBuf>> {
     // A bare name is looked up on the PATH; any other path must survive a change of folder.
     let named =
         named.map(|path| if path.components().count() > 1 { std::path::absolute(&path).unwrap_or(path) } else { path });
-    Ok(named.or(workspace.setting("rustc")?.map(|path| files::normalize(workspace.root.join(path)))))
+    Ok(named.or(workspace.manifest.path_setting("rustc")?))
 }
 
 /// Such as `1.89`.

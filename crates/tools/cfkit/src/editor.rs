@@ -29,8 +29,8 @@ pub fn open_beside(workspace: &Workspace, file: &Path) {
 }
 
 fn start(workspace: &Workspace, file: &Path, stream: fn() -> Stdio) -> Option<Child> {
-    let setting = workspace.setting("editor").inspect_err(|error| ui::warning(&error.message)).ok()?;
-    let setting = setting.as_deref().filter(|text| !text.trim().is_empty())?;
+    let setting = workspace.manifest.setting("editor").inspect_err(|error| ui::warning(&error.message)).ok()?;
+    let setting = setting.filter(|text| !text.trim().is_empty())?;
     // On Windows this also finds `code.cmd` for `code`.
     let find = |program: &str| which::which_in(program, std::env::var_os("PATH"), &workspace.root);
     let words = if find(setting).is_ok() { Some(vec![setting.to_owned()]) } else { split_command(setting) };

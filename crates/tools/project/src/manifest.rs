@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use cfkit_judge::{Error, Result, shown};
-use serde::de::{DeserializeOwned, IntoDeserializer};
-use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
+use toml_edit::{DocumentMut, Item, Table, TableLike};
 
 use crate::files::{self, normalize};
 
@@ -24,19 +23,9 @@ impl Manifest {
         self.dir.join("Cargo.toml")
     }
 
-    /// Writes the document back if it was changed, with the file's own line endings. Returns whether it was.
-    pub fn save(&self) -> Result<bool> {
-        let text = self.document.to_string();
-        let is_changed = read_toml(&self.path())?.to_string() != text;
-        if is_changed { files::rewrite(&self.path(), &text).map(|()| true) } else { Ok(false) }
-    }
-
-    /// Reads a table of settings, which the manifest has at `keys`.
-    pub(crate) fn settings<T: DeserializeOwned>(&self, keys: &[&str], table: Value) -> Result<T> {
-        T::deserialize(table.into_deserializer()).map_err(|cause| {
-            let message = format!("{}: {}", shown(&self.path()), cause.to_string().trim().replace('\n', " "));
-            Error::setup(message, format!("fix that setting under [{}]", keys.join(".")))
-        })
+    /// Writes the document back, with the file's own line endings.
+    pub fn save(&self) -> Result<()> {
+        files::rewrite(&self.path(), &self.document.to_string())
     }
 
     /// The table at `keys`, made if need be.
@@ -87,6 +76,29 @@ impl Manifest {
     pub fn excludes(&self, dir: &Path) -> bool {
         let lists = |key| self.workspace_list(key).any(|entry| dir.starts_with(normalize(self.dir.join(entry))));
         lists("exclude") && !lists("members")
+    }
+
+    /// A setting in `[workspace.metadata.cfkit]`. A wrong value is an error only for whoever asks for it.
+    pub fn setting(&self, key: &str) -> Result<Option<&str>> {
+        const KEYS: [&str; 4] = ["problems", "template", "rustc", "editor"];
+        let Some(settings) = self.get(&["workspace", "metadata", "cfkit"]) else { return Ok(None) };
+        let refuse = |why: String| {
+            Error::setup(
+                format!("{}: {why}", shown(&self.path())),
+                format!("[workspace.metadata.cfkit] may have {}, each with a text in quotes", KEYS.join(", ")),
+            )
+        };
+        let table = settings.as_table_like().ok_or_else(|| refuse("`cfkit` is not a table".to_owned()))?;
+        if let Some((key, _)) = table.iter().find(|(key, _)| !KEYS.contains(key)) {
+            return Err(refuse(format!("unknown field `{key}`")));
+        }
+        let Some(value) = table.get(key) else { return Ok(None) };
+        value.as_str().map(Some).ok_or_else(|| refuse(format!("`{key}` is not text")))
+    }
+
+    /// A workspace setting that is a path from the root.
+    pub fn path_setting(&self, key: &str) -> Result<Option<PathBuf>> {
+        Ok(self.setting(key)?.map(|path| normalize(self.dir.join(path))))
     }
 
     /// The folders of its `[dependencies]` that have a path, here or in the workspace's manifest `root`.

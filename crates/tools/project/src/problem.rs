@@ -73,7 +73,8 @@ impl Problem {
         let _lock = self.workspace.lock_for_edits()?;
         let mut manifest = Manifest::read(&self.package.dir)?;
         edit(&mut manifest)?;
-        manifest.save().map(|_| manifest)
+        manifest.save()?;
+        Ok(manifest)
     }
 
     /// The statement shows each of two runs as a sample. The second's output is the answer to the first's input.

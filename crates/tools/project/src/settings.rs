@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use cfkit_judge::{Checker, Error, Result, Rules, shown};
 use serde::Deserialize;
+use serde::de::IntoDeserializer;
 use toml_edit::{InlineTable, Value};
 
 use crate::Manifest;
@@ -47,7 +48,11 @@ impl Settings {
         let in_file =
             |error: Error| Error::setup(format!("{}: {}", shown(&manifest.path()), error.message), error.help);
         let merged = Value::from(merge(manifest, [&PACKAGE_KEYS, own_keys]).map_err(in_file)?);
-        manifest.settings::<Table>(&PACKAGE_KEYS, merged)?.validate().map_err(in_file)
+        let table = Table::deserialize(merged.into_deserializer()).map_err(|cause| {
+            let cause = cause.to_string().trim().replace('\n', " ");
+            in_file(Error::setup(cause, "fix that setting under [package.metadata.cfkit]"))
+        })?;
+        table.validate().map_err(in_file)
     }
 
     /// What `cfkit add` must write before the problem can be judged, and why.

@@ -8,37 +8,21 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use cfkit_judge::{Error, Result, shown};
-use serde::Deserialize;
-use serde::de::IgnoredAny;
 use tempfile::TempDir;
 
 use crate::files::{self, normalize};
 use crate::{Manifest, Package, target_dir};
 
-const SETTINGS_KEYS: [&str; 3] = ["workspace", "metadata", "cfkit"];
-
 pub struct Workspace {
     /// The folder of the root manifest, absolute.
     pub root: PathBuf,
     pub manifest: Manifest,
-    pub settings: WorkspaceSettings,
+    /// The `problems` setting: if there is one, only packages in this folder are problems.
+    pub problems_dir: Option<PathBuf>,
+    /// The `template` setting: a file or a folder from which new problems start.
+    pub template: Option<PathBuf>,
     /// Where Cargo builds, by its environment variables and configuration files.
     pub target_dir: PathBuf,
-}
-
-/// `[workspace.metadata.cfkit]`. Its paths are written from the root, and are absolute here.
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct WorkspaceSettings {
-    /// If there is one, only packages in this folder are problems.
-    pub problems: Option<PathBuf>,
-    /// A file or a folder from which new problems start.
-    pub template: Option<PathBuf>,
-    /// A mistake in these two stops only what needs them, so [`Workspace::setting`] reads them.
-    #[serde(rename = "rustc")]
-    _rustc: Option<IgnoredAny>,
-    #[serde(rename = "editor")]
-    _editor: Option<IgnoredAny>,
 }
 
 impl Workspace {
@@ -69,20 +53,13 @@ impl Workspace {
         };
         let manifest = root_manifest(nearest)?;
         let root = manifest.dir.clone();
-        let table = manifest.get(&SETTINGS_KEYS).and_then(|table| table.clone().into_value().ok());
-        let mut settings =
-            table.map_or(Ok(WorkspaceSettings::default()), |it| manifest.settings(&SETTINGS_KEYS, it))?;
-        for path in [&mut settings.problems, &mut settings.template].into_iter().flatten() {
-            *path = normalize(root.join(&path));
-        }
-        Ok(Self { target_dir: target_dir::of(&root)?, root, manifest, settings })
-    }
-
-    pub fn setting(&self, key: &str) -> Result<Option<String>> {
-        let keys = [&SETTINGS_KEYS[..], &[key]].concat();
-        let refuse =
-            || Error::setup(format!("{}: `{key}` is not text", shown(&self.manifest.path())), "put it in quotes");
-        self.manifest.get(&keys).map(|value| value.as_str().map(str::to_owned).ok_or_else(refuse)).transpose()
+        Ok(Self {
+            problems_dir: manifest.path_setting("problems")?,
+            template: manifest.path_setting("template")?,
+            target_dir: target_dir::of(&root)?,
+            root,
+            manifest,
+        })
     }
 
     /// Where cfkit keeps what it can make again.
@@ -104,7 +81,7 @@ impl Workspace {
             Error::setup(format!("{name} is not a problem: {why}"), "name a problem, or run the command in its folder")
         };
         let package = Package::new(manifest).ok_or_else(|| refuse("its Cargo.toml has no package name"))?;
-        match &self.settings.problems {
+        match &self.problems_dir {
             Some(dir) if !package.dir.starts_with(dir) => Err(refuse(&format!("it is outside {}", shown(dir)))),
             _ if package.targets.is_empty() => Err(refuse("it has no binary or example")),
             _ => Ok(package),
@@ -175,7 +152,7 @@ impl Workspace {
         let is_plain =
             |folder: &&Path| !folder.to_string_lossy().contains(['*', '?', '[']) && !folder.starts_with("..");
         let listed = normalize(self.root.join(folders.find(is_plain).unwrap_or(Path::new(""))));
-        self.settings.problems.clone().unwrap_or(listed)
+        self.problems_dir.clone().unwrap_or(listed)
     }
 
     /// The pattern in `members` that stands for just this path.

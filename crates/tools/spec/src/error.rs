@@ -17,6 +17,14 @@ pub struct SyntaxError {
     pub source_line: String,
 }
 
+/// Why a field cannot be narrowed to a range.
+#[derive(Debug, Clone, PartialEq, Eq, Error)]
+#[error("{message}")]
+pub struct NarrowingError {
+    pub message: String,
+    pub help: String,
+}
+
 /// Why an input does not follow a spec.
 #[derive(Debug, Clone, PartialEq, Eq, Error)]
 #[error("line {line}: {message}")]

@@ -35,7 +35,7 @@ mod vary;
 mod write;
 
 pub use components::Components;
-pub use error::{Invalid, Refusal, SyntaxError};
+pub use error::{Invalid, NarrowingError, Refusal, SyntaxError};
 pub use generate::{AnySize, Shape, Small};
 
 pub use shrink::{Candidate, Outcome};
@@ -70,15 +70,15 @@ impl Spec {
 
     /// The spec of those inputs in which each field of that name is also in `range`, such as `2`, `1..n` or `[ab]`.
     /// For a word of several lengths, a range of numbers narrows its length.
-    pub fn narrowed(&self, name: &str, range: &str) -> Result<Self, SyntaxError> {
+    pub fn narrowed(&self, name: &str, range: &str) -> Result<Self, NarrowingError> {
         let names: BTreeSet<&str> = self.syntax.named_fields().map(|id| &*self.syntax[id].name).collect();
         if !names.contains(name) {
             let help = format!("its fields are: {}", Vec::from_iter(names).join(", "));
-            let message = format!("the spec has no field `{name}`");
-            return Err(SyntaxError { line: 1, column: 1, message, help, source_line: name.to_owned() });
+            return Err(NarrowingError { message: format!("the spec has no field `{name}`"), help });
         }
         let narrowing = Narrowing { name: name.to_owned(), range: range.to_owned() };
         Self::new(&self.text, [&self.narrowings[..], &[narrowing]].concat())
+            .map_err(|SyntaxError { message, help, .. }| NarrowingError { message, help })
     }
 
     /// Whether it begins with `tests:`.

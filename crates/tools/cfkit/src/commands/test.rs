@@ -70,11 +70,8 @@ fn test(problem: Problem, args: &Args, sources: &mut Vec<PathBuf>) -> Result<()>
     println!("{}", paint(ui::BOLD, problem.name()));
     let all = match only {
         Some(sample) => {
-            vec![show_whole(
-                &problem,
-                Judged::run(&problem, &evidence, &Judge { keeps_all: true, ..judge.clone() }, &sample)?,
-                &judge,
-            )]
+            let judged = Judged::run(&problem, &evidence, &Judge { keeps_all: true, ..judge.clone() }, &sample)?;
+            vec![show_whole(&problem, judged, &judge)]
         }
         None => show_all(&problem, &evidence, &judge)?,
     };

@@ -127,5 +127,6 @@ fn leave_macros_unstripped(workspace: &Workspace) -> Result<bool> {
         return Ok(false);
     }
     manifest.table(&["profile", "dev", "build-override"])?.insert("strip", "none".into());
-    manifest.save()
+    manifest.save()?;
+    Ok(true)
 }

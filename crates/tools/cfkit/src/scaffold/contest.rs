@@ -17,7 +17,7 @@ pub fn place(workspace: &Workspace, members: &[Manifest], statement: &Statement)
         return None;
     }
     let packages = members.iter().filter_map(|member| Package::new(member.clone()));
-    let mut packages = packages.filter(|it| workspace.settings.problems.iter().all(|dir| it.dir.starts_with(dir)));
+    let mut packages = packages.filter(|it| workspace.problems_dir.as_ref().is_none_or(|dir| it.dir.starts_with(dir)));
     packages.find_map(|package| target_for(&package, &link).map(|target| (package, target)))
 }
 
@@ -71,7 +71,10 @@ pub fn add(
     if !package.targets.contains(target) {
         declare_if_needed(&mut manifest, target)?;
     }
-    let is_changed = manifest.save()?;
+    let is_changed = manifest.document.to_string() != package.manifest.document.to_string();
+    if is_changed {
+        manifest.save()?;
+    }
     let test = package.dir.join("tests").join(format!("{}.rs", target.name));
     if is_new && !test.exists() {
         files::write(&test, template::test_of_binary(workspace, &target.name))?;

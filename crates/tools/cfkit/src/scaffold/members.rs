@@ -17,7 +17,7 @@ pub fn enrol(workspace: &Workspace, dir: &Path, notes: &mut Vec<String>) -> Resu
     let members = members.ok_or_else(|| Error::setup(format!("{file}: `members` is not a list"), "make it one"))?;
     members.push(Workspace::member_pattern(&relative(&workspace.root, dir)));
     notes.push(format!("added to the workspace's members in {file}"));
-    manifest.save().map(drop)
+    manifest.save()
 }
 
 /// The way from one folder to another, as a manifest spells it.

@@ -86,11 +86,16 @@ fn create(workspace: &Workspace, name: &str, dir: &Path, statement: &Statement, 
 
 fn update(dir: &Path, statement: &Statement, notes: &mut Vec<String>) -> Result<Outcome> {
     let mut manifest = Manifest::read(dir)?;
+    let before = manifest.document.to_string();
     describe(&mut manifest, statement)?;
     let samples_dir =
         Package::new(manifest.clone()).map_or(dir.join("samples"), |package| package.shared_samples_dir());
     let added_samples = complete(&mut manifest, &SETTINGS, &samples_dir, statement, notes)?;
-    Ok(if manifest.save()? || added_samples { Outcome::Updated } else { Outcome::Kept })
+    let is_changed = manifest.document.to_string() != before;
+    if is_changed {
+        manifest.save()?;
+    }
+    Ok(if is_changed || added_samples { Outcome::Updated } else { Outcome::Kept })
 }
 
 fn describe(manifest: &mut Manifest, statement: &Statement) -> Result<()> {

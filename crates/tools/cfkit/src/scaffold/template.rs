@@ -29,7 +29,7 @@ pub fn files(workspace: &Workspace, name: &str, statement: &Statement) -> Result
         false => ("tests/samples.rs", test_of_binary(workspace, name)),
     };
     files.insert(test_file.into(), test.into_bytes());
-    match &workspace.settings.template {
+    match &workspace.template {
         Some(folder) if folder.is_dir() => read_folder(folder, Path::new(""), &mut files)?,
         Some(file) if file.exists() => _ = files.insert(MAIN_FILE.into(), read(file)?),
         Some(missing) => {

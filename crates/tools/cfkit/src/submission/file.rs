@@ -74,7 +74,7 @@ fn is_bundle(path: &Path) -> bool {
 /// Whether Cargo or cfkit reads the file, so that they would stop working without it.
 fn is_in_use(problem: &Problem, path: &Path) -> bool {
     let mut used = vec![problem.folder.join("brute.rs")];
-    used.extend(problem.workspace.settings.template.clone());
+    used.extend(problem.workspace.template.clone());
     if let Ok(settings) = problem.settings() {
         used.extend(settings.rules.helpers().map(|file| problem.package.dir.join(file)));
     }
