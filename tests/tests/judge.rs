@@ -318,8 +318,8 @@ fn nothing_outlives_the_command_however_that_ends() {
         scratch.write(ending, "");
         let mut command = scratch.command(cfkit());
         command.arg("test").env("LOCK", &lock);
-        let test = Running::start(command);
-        eventually("the solution starts", || lock.with_extension("held").exists());
+        let mut test = Running::start(command);
+        test.wait_until("the solution starts", || lock.with_extension("held").exists());
         if ending == "interrupt" {
             test.interrupt();
             test.exits(130);

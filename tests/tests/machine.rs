@@ -83,7 +83,7 @@ fn ctrl_z_stops_the_solution_and_the_pause_is_not_charged() {
     let mut test = Running::start(command);
     test.wait_for("p");
     let started = std::time::Instant::now();
-    eventually("the solution starts", || scratch.path("pid").exists());
+    test.wait_until("the solution starts", || scratch.path("pid").exists());
 
     test.signal("TSTP");
     let is_stopped = |pid: &str| fs::read_to_string(format!("/proc/{pid}/status")).unwrap().contains("T (stopped)");

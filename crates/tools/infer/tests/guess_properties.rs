@@ -62,7 +62,7 @@ const ODD_TOKENS: &str = "0 1 2 3 -1 -0 007 +1 0.5 -0.0 1. 1e9 127 9999999999999
 fn damaged_samples_cause_no_panic() {
     let odd: Vec<_> = ODD_TOKENS.split(' ').chain(["", "\n"]).collect();
     let mut random = Random(1);
-    for seed in 0..100 {
+    for seed in 0..300 {
         let mut samples = samples_of(USUAL_SPECS[random.below(USUAL_SPECS.len())], seed);
         samples.truncate(1 + random.below(3));
         let text = String::from_utf8(samples[0].clone()).unwrap().replace('\n', " \n ");

@@ -195,24 +195,28 @@ fn a_given_case_is_judged_by_its_own_answer_or_by_the_brute_force() {
     assert_eq!(input(&failure(&without_brute)), "2\n7 5\n");
 }
 
-fn at_full_size(solution: &str, brute: &str, limits: &str, inputs: &[&str]) -> Summary {
+/// With how many inputs were ruled out.
+fn at_full_size(solution: &str, brute: &str, limits: &str, inputs: &[&str]) -> (Summary, usize) {
     let (timed, brute, spec) = (&judge(solution), program(brute), spec(limits));
     let runner =
         FullSize { timed, checked: None, brute: Some(&brute), compares: true, spec: Some(&spec), time: Duration::MAX };
     let large = |input: &&str| Ok(Large { name: input.to_string(), case: Case::new(Vec::from(*input), None) });
-    runner.run(inputs.iter().map(large), &mut |_| ()).unwrap()
+    let mut invalid = 0;
+    let ran = runner.run(inputs.iter().map(large), &mut |it| invalid += usize::from(it.standing == Standing::Invalid));
+    (ran.unwrap(), invalid)
 }
 
 #[test]
 fn at_full_size_only_an_allowed_input_blames_the_solution() {
     // The spec rejects the first, and the brute force the second. The third passes, twice.
     let inputs = ["5 5", "2 4 5", "2 1 1", "2 1 1", "2 5 1", "1 5"];
-    let summary = at_full_size("wrong at 5, crashes over 1000", "declines 4", "n:1..2; a[n]:1..1e9", &inputs);
-    assert_eq!((summary.inputs, summary.compared), (5, 1));
+    let (summary, invalid) =
+        at_full_size("wrong at 5, crashes over 1000", "declines 4", "n:1..2; a[n]:1..1e9", &inputs);
+    assert_eq!((summary.inputs, summary.compared, invalid), (5, 1, 2));
     assert_eq!(summary.failure.unwrap().name, "2 5 1");
 
     let crash = |brute, limits| {
-        at_full_size("crashes over 1000", brute, limits, &["2000 4"]).failure.map(|tried| tried.standing)
+        at_full_size("crashes over 1000", brute, limits, &["2000 4"]).0.failure.map(|tried| tried.standing)
     };
     assert!(crash("declines 4", "n:1..1e9 m:1..9").is_none());
     assert!(crash("declines over 1000", "n:(1..9|2000) 4").is_none());
