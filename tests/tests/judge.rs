@@ -108,8 +108,8 @@ fn samples_are_read_in_other_spellings_and_none_is_skipped_in_silence() {
 #[test]
 fn a_saved_case_says_where_it_came_from_and_is_quiet_once_it_stops_crashing() {
     let scratch = Scratch::with_package("", SUM);
-    scratch.write("samples/stress-1.in", "40 2\n");
-    scratch.cfkit(&["test"]).exits(0).says("stress-1  ok").never_says("42").never_says("not judged");
+    scratch.write("samples/stress-1.in", "40000000 2\n");
+    scratch.cfkit(&["test"]).exits(0).says("stress-1  ok").never_says("40000002").never_says("not judged");
     scratch.write("samples/stress-1.out", "41\n");
     scratch.cfkit(&["submit"]).exits(1).says("its answer from the brute force").says("--reject");
 }
